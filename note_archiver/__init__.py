@@ -1,0 +1,1 @@
+"""Tidy a folder of notes."""

@@ -1,0 +1,3 @@
+from note_archiver.cli.main import main
+
+main()

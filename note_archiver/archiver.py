@@ -1,0 +1,142 @@
+"""All that a front end calls. The engine is imported only when a plan is made."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from note_archiver.errors import ArchiverError
+from note_archiver.events import Confirm, Progress, Report, plural, silent
+from note_archiver.moving.corrections import corrections
+from note_archiver.moving.mover import Mover, Preview
+from note_archiver.notes.names import PLAN_NAME
+from note_archiver.notes.note import Reader, Reading
+from note_archiver.notes.scan import Listing, scan
+from note_archiver.notes.survey import Survey, survey
+from note_archiver.plan.model import Entry, Plan, Scope
+from note_archiver.plan.summary import PlanFile, write_summary
+from note_archiver.sorting import cache
+from note_archiver.sorting.rules import Corrections
+from note_archiver.state import folder_state
+
+if TYPE_CHECKING:
+    from note_archiver.agent.refine import Outcome
+
+
+@dataclass(frozen=True)
+class Study:
+    listing: Listing
+    survey: Survey
+    reading: Reading
+    corrections: Corrections
+
+
+@dataclass(frozen=True)
+class Planned:
+    plan: Plan
+    text: str = ""  # empty if there was nothing to plan
+    message: str = ""  # why there was nothing
+    outcome: "Outcome | None" = None  # of the model's run
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.outcome and self.outcome.failure)
+
+
+class Archiver:
+    def __init__(self, folder: Path | str, report: Report = silent, **flags: Any) -> None:
+        self.reader, self.report, self.flags = Reader(folder, **flags), report, flags
+        self.root = self.reader.sandbox.root
+        self.plan_path = self.root / PLAN_NAME
+        self.state = folder_state(self.root)
+        self.mover = Mover(self.reader, self.state, report)
+
+    def look(self) -> tuple[Listing, Survey]:
+        listing = scan(self.reader.sandbox, self.report)
+        return listing, survey(self.reader, listing)
+
+    def study(self, listing: Listing, found: Survey) -> Study:
+        reading = self.reader.read([*found.loose, *found.filed], self.report)
+        digests = {path: note.digest for path, note in reading.notes.items()}
+        return Study(listing, found, reading, corrections(self.mover.journal, listing, digests, found.is_loose))
+
+    def plan(self, scope: Scope, confirm: Confirm, *, output: Path | None = None, dry_run: bool = False) -> Planned:
+        asks_model = bool(self.reader.settings.model or scope.replay)
+        if scope.goal and not asks_model:
+            raise ArchiverError("A goal needs a model to follow it. Name one with --model, or leave the goal out.")
+        listing, found = self.look()
+        file = None if dry_run else PlanFile(output or self.plan_path, confirm, self.report)
+        has_work = bool(found.loose or (scope.everything and found.filed))
+        if file and has_work:
+            file.make_way()
+        study = self.study(listing, found) if has_work else Study(listing, found, Reading(), Corrections())
+
+        from note_archiver.sorting.draft import draft
+
+        plan = draft(found, study.reading, study.corrections, scope, self.reader.settings, self.report)
+        if not found.loose and not plan.by_folder():
+            return Planned(plan, message=self._why_nothing(found, scope))
+        outcome, shown = None, None
+        if asks_model:
+            from note_archiver.agent.desk import Desk
+            from note_archiver.agent.refine import refine
+
+            desk = Desk(plan, study.reading.notes, found, self.reader)
+            if desk.entries():
+                outcome = refine(desk, scope, study.corrections.rejected, self.state, confirm, self.report)
+                shown = desk.shown if plan.model else None
+        self.report(Progress("Writing the plan"))
+        text = write_summary(plan, self.reader.sandbox, study.reading.notes, found.loose, file, shown)
+        if file:
+            details = [list(vars(entry).values()) for entry in plan.entries.values()]
+            cache.remember({f"details {self.state.name}": json.dumps(details).encode()})
+        return Planned(plan, text, outcome=outcome)
+
+    def details(self) -> dict[str, Entry]:
+        """What the planner knew of each note beyond its line in the plan, for as long as the cache keeps it."""
+        rows = json.loads(next(iter(cache.recall([f"details {self.state.name}"]).values()), "[]"))
+        return {row[0]: Entry(*row) for row in rows}
+
+    def preview(self, plan: Path | None = None) -> Preview:
+        return self.mover.preview_plan(plan or self.plan_path)
+
+    def apply(self, preview: Preview, *, accept_unknown: bool = False) -> int:
+        """Returns the number of the run."""
+        run = self.mover.apply(preview, accept_unknown=accept_unknown)
+        folder_state(self.root)  # the names that it is recognised by have changed
+        return run.id
+
+    def undo(self, preview: Preview) -> None:
+        self.mover.undo(preview)
+        folder_state(self.root)
+
+    def _why_nothing(self, found: Survey, scope: Scope) -> str:
+        if found.filed and scope.everything:
+            return f"All {plural(len(found.filed), 'note')} are where they fit. Nothing to plan."
+        if found.filed:
+            return f"No loose notes to sort. --all reviews the {plural(len(found.filed), 'note')} in folders."
+        reasons = Counter(found.left.values()).most_common(1)
+        return (
+            f"There are no notes to sort in {self.root}"
+            + "".join(f" ({plural(n, 'file')}: {why})" for why, n in reasons)
+            + "."
+        )
+
+
+def plan_as_json(planned: Planned) -> dict[str, object]:
+    plan = planned.plan
+    return {
+        "model": plan.model or None,
+        "usage": planned.outcome and asdict(planned.outcome.totals),
+        "remarks": plan.remarks,
+        "notes": [vars(entry) | {"confidence": round(entry.confidence, 3)} for entry in plan.entries.values()],
+        "folders": [
+            {"path": folder, "new": folder not in plan.existing, "notes": len(entries)}
+            | (asdict(plan.folders[folder]) if folder in plan.folders else {})
+            for folder, entries in plan.by_folder().items()
+        ],
+        "other_files": plan.others,
+        "duplicates": plan.duplicates,
+        "near_duplicates": plan.near_duplicates,
+    }

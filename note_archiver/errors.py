@@ -1,0 +1,23 @@
+"""Failures that a user can act on. Front ends show the message and no traceback."""
+
+
+class ArchiverError(Exception):
+    """The message names the cause and, where there is one, the fix."""
+
+
+class OutsideFolder(ArchiverError):
+    """A path tried to leave the notes folder, or to reach a hidden file in it."""
+
+
+class Unreadable(ArchiverError):
+    """One file cannot be read. The message is the reason, and the run goes on."""
+
+
+class Cancelled(ArchiverError):
+    """The user said no, or stop."""
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    return str(error) or type(error).__name__

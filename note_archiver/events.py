@@ -1,0 +1,50 @@
+"""How the core talks to a front end. It never prints."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from time import monotonic
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Event:
+    """Any but `Progress` prints as one line."""
+
+
+@dataclass(frozen=True)
+class Progress(Event):
+    stage: str
+    done: int = 0
+    total: int | None = None
+
+
+@dataclass(frozen=True)
+class Notice(Event):
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+# A front end cancels work by raising `Cancelled` from its reporter.
+Report = Callable[[Event], None]
+Confirm = Callable[[str], bool]
+
+
+def silent(event: Event) -> None:
+    pass
+
+
+def counted(items: Collection[T], stage: str, report: Report) -> Iterator[T]:
+    """Yield the items, reporting progress at most ten times a second."""
+    due = 0.0
+    for done, item in enumerate(items):
+        if monotonic() >= due:
+            report(Progress(stage, done, len(items)))
+            due = monotonic() + 0.1
+        yield item
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,125 @@
+"""What an app or a habit owns, and so is neither moved nor filed into."""
+
+import json
+import re
+from collections import defaultdict
+
+from note_archiver.errors import ArchiverError
+from note_archiver.notes.names import base, lineage, parent, same_key, stem
+from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.scan import Listing
+
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs|ur)?(?:day)?|(?:星期|周)[一二三四五六日天]"
+DAY_WORD = rf"(?:{WEEKDAY}|daily|journal|diary|日[记志])"
+DATE_NAME = re.compile(
+    rf"(?:{DAY_WORD}[ _,-]*)?"
+    r"(?:(?:19|20)\d\d(?:[-_. 年]\d\d?(?:[-_. 月]\d\d?日?|月)?|[01]\d[0-3]\d|-?[wq]\d\d?)"
+    r"|\d\d?[-_.]\d\d?[-_.](?:20)?\d\d"
+    rf"|{MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d? {MONTH} \d{{4}})"
+    rf"(?:[ _,(-]*{DAY_WORD}\)?)?"
+)
+INDEX_NAME = re.compile(
+    r"readme(?:[._-].*)?|_?index|home|licen[cs]e|changelog|contributing|_sidebar|agents|claude|目录|索引|首页"
+)
+TEMPLATES, ATTACHMENTS, JOURNAL = "a template", "in an attachment folder", "a daily note or journal"
+JOURNAL_NAME = re.compile(
+    r"daily(?:[ _-]?notes?)?|dailies|journals?|diary|diaries|periodic notes|日记|每日笔记|tagebuch"
+)
+OWNED_FOLDER_NAMES = {
+    r"templates?|模板|模版|vorlagen": TEMPLATES,
+    r"attachments?|附件|.+\.assets|.+_files": ATTACHMENTS,
+    JOURNAL_NAME.pattern: JOURNAL,
+    r".+\.textbundle": "part of a TextBundle",
+    r".+ [0-9a-f]{32}": "part of a Notion page",
+    r"trash|回收站": "in the trash",
+}
+MEDIA_NAME = re.compile(r"assets|images?|imgs?|media|resources|图片")
+MANIFESTS = {
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "cmakelists.txt",
+    "gemfile",
+}
+OBSIDIAN_KEYS = [
+    ("app.json", "attachmentFolderPath", ATTACHMENTS),
+    ("templates.json", "folder", TEMPLATES),
+    ("plugins/templater-obsidian/data.json", "templates_folder", TEMPLATES),
+    ("daily-notes.json", "folder", JOURNAL),
+    ("daily-notes.json", "template", TEMPLATES),
+]
+
+
+def bare_name(folder: str) -> str:
+    """A folder's name without the number or emoji that people put on it for ordering."""
+    return re.sub(r"^[\W\d_]+|\W+$", "", same_key(base(folder)))
+
+
+class Habits:
+    def __init__(self, reader: Reader, listing: Listing) -> None:
+        self.flat_vault = next(
+            (
+                app
+                for app, mark in (("Logseq", "logseq/config.edn"), ("Dendron", "dendron.yml"))
+                if mark in listing.files
+            ),
+            None,
+        )
+        self._owned = _owned_folders(listing)
+        for file, key, reason in OBSIDIAN_KEYS:
+            value = app_settings(reader, f".obsidian/{file}").get(key)
+            if isinstance(value, str) and (path := same_key(value.removeprefix("./").strip("/"))):
+                self._owned[path] = self._owned[f"{path}.md"] = reason
+
+    def owner_of_folder(self, folder: str) -> str | None:
+        if self.flat_vault:
+            return f"part of a {self.flat_vault} vault"
+        return next((self._owned[above] for above in lineage(same_key(folder)) if above in self._owned), None)
+
+    def owner_of_note(self, path: str) -> str | None:
+        name = same_key(stem(path))
+        if DATE_NAME.fullmatch(name):
+            return JOURNAL
+        if INDEX_NAME.fullmatch(name) or stem(path) == "SUMMARY" or name == same_key(base(parent(path))):
+            return "a README or index"
+        if name.endswith(".excalidraw"):
+            return "a drawing"
+        return self.owner_of_folder(path)
+
+
+def app_settings(reader: Reader, path: str) -> dict[str, object]:
+    """Another app's JSON file. Its faults are not ours to report."""
+    try:
+        found = json.loads(reader.own_file(path) or "{}")
+    except (ArchiverError, ValueError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def _owned_folders(listing: Listing) -> dict[str, str]:
+    owned = dict.fromkeys(listing.projects, "part of a code repository or another vault")
+    notes: dict[str, list[str]] = defaultdict(list)
+    holds_files = set()
+    for path in listing.files:
+        holds_files.add(folder := parent(path))
+        if folder and base(path).lower() in MANIFESTS:
+            owned[folder] = "part of a code repository"
+        elif is_note(path):
+            notes[folder].append(path)
+    holds_notes = {above for folder in notes for above in lineage(folder)}
+    holds_files = {above for folder in holds_files for above in lineage(folder)}
+    for folder in listing.folders:
+        names = (same_key(base(folder)), bare_name(folder))
+        dated = sum(bool(DATE_NAME.fullmatch(same_key(stem(path)))) for path in notes.get(folder, ()))
+        for pattern, reason in OWNED_FOLDER_NAMES.items():
+            if any(re.fullmatch(pattern, name) for name in names):
+                owned[folder] = reason
+        if dated >= 3 and dated > 0.6 * len(notes[folder]):
+            owned[folder] = JOURNAL
+        elif folder not in holds_notes and (folder in holds_files or MEDIA_NAME.fullmatch(names[1])):
+            owned.setdefault(folder, ATTACHMENTS)
+    return {same_key(folder): reason for folder, reason in owned.items()}

@@ -1,0 +1,81 @@
+"""File and folder names: which are the same, which are legal, and which say nothing."""
+
+import posixpath
+import re
+import unicodedata
+
+from note_archiver.notes.text import UNPRINTABLE
+
+PLAN_NAME = "ARCHIVE_PLAN.md"
+MAX_NAME_BYTES = 255
+FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\t]|%%')  # by Windows, macOS or Obsidian
+FILLER = re.compile(
+    r"untitled|unnamed|unbenannt|sans titre|sin título|без названия|无标题|無題|제목 없음"
+    r"|未命名|新建(?:文本)?|文本文档|文档|文件"
+    r"|笔记|草稿|临时|备份|副本|随手记|待整理|杂"
+    r"|(?<![a-z])(?:new|text|doc(?:ument)?|file|notes?|draft|te?mp|test|copy|final|old|misc|stuff|scratch|asdf\w*"
+    r"|(\w)\1+|[a-z](?![+#]))(?![a-z])|[0-9a-f]{32}"
+)
+
+
+def same_key(path: str) -> str:
+    """Equal for names that macOS or Windows would not tell apart."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def base(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(base(path))[0]
+
+
+def suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def lineage(folder: str) -> list[str]:
+    """`a/b/c` gives `a`, `a/b` and `a/b/c`."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[: depth + 1]) for depth in range(len(parts))]
+
+
+def name_problem(name: str) -> str | None:
+    """Why a new file or folder cannot have this name."""
+    from pathvalidate import is_valid_filename
+
+    if found := FORBIDDEN.search(name) or UNPRINTABLE.search(name):
+        return f"contains {found[0]!r}, which Windows, macOS or Obsidian cannot use"
+    if name.startswith("."):
+        return "would be hidden"
+    if len(name.encode()) > MAX_NAME_BYTES:
+        return f"is longer than {MAX_NAME_BYTES} bytes"
+    if name != name.strip() or not is_valid_filename(name, platform="universal"):
+        return "is not allowed on Windows"
+    return None
+
+
+def legal_name(wish: str, length: int = 60) -> str:
+    """The nearest legal name, or '' if there is none."""
+    name = " ".join(FORBIDDEN.sub(" ", UNPRINTABLE.sub(" ", wish)).split())
+    if len(name) > length:
+        name = name[: length + 1].rsplit(" ", 1)[0][:length]
+    name = name.strip(" .,，。：、-")
+    return "" if name_problem(name) else name
+
+
+def says_nothing(path: str) -> bool:
+    """True of `a1.md`, `Untitled 3.md` and `新建文本文档.txt`; not of a date or a Zettelkasten id."""
+    name = same_key(stem(path))
+    if re.search(r"\d{4}[-_.年]?\d\d[-_.月]?\d\d", name) and not re.search("[0-9a-f]{32}", name):
+        return False
+    return not re.search(r"[^\W\d_]", FILLER.sub(" ", name.replace("_", " ")))

@@ -1,0 +1,79 @@
+"""The one door to the notes folder. Everywhere else a path is relative to it, with `/`."""
+
+import os
+import posixpath
+import re
+import stat
+from pathlib import Path
+
+from note_archiver.errors import ArchiverError, OutsideFolder, Unreadable
+
+MAX_FILE_BYTES = 50 * 2**20
+ABSOLUTE = re.compile(r"[/\\]|~(?:[/\\]|$)|[A-Za-z]:[/\\]")
+# Opening a pipe must not hang, and a file swapped for a symlink must not be followed.
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Sandbox:
+    def __init__(self, folder: Path | str) -> None:
+        self.root = Path(os.path.realpath(os.path.expanduser(folder)))
+        if not self.root.is_dir():
+            raise ArchiverError(f"{folder} is not a folder." if self.root.exists() else f"There is no folder {folder}.")
+        if self.root in (Path(self.root.anchor), Path.home().resolve()):
+            raise ArchiverError(
+                f"{self.root} is a whole disk or home directory. Choose the folder that holds your notes."
+            )
+        self._prefix = os.path.join(self.root, "")
+
+    def relative(self, typed: str) -> str:
+        """The canonical form of a path that a person or a model typed. The top of the folder is ''."""
+        path = typed.removeprefix(self._prefix).replace("\\", "/")
+        if ABSOLUTE.match(path):
+            raise OutsideFolder(f"{typed} is outside the notes folder. Give a path relative to it.")
+        path = posixpath.normpath(path)
+        path = "" if path == "." else path
+        self.locate(path)
+        return path
+
+    def locate(self, path: str, *, hidden: bool = False) -> str:
+        """Where `path` is on disk. No part of it may be `..`, a symlink or, unless asked for, hidden."""
+        parts = path.replace(os.sep, "/").split("/") if path else []
+        if "\0" in path or ".." in parts or "" in parts or os.path.splitdrive(path)[0]:
+            raise OutsideFolder(f"{path} is outside the notes folder.")
+        if not hidden and any(part.startswith(".") for part in parts):
+            raise OutsideFolder(f"{path} is hidden.")
+        location = self._prefix[:-1]
+        for part in parts:
+            location += os.sep + part
+            if is_link(location):
+                raise OutsideFolder(f"{path} goes through a symbolic link.")
+        return location
+
+    def exists(self, path: str) -> bool:
+        """Whether anything has this name. It opens nothing, so a link's target may lie anywhere."""
+        return os.path.lexists(self._prefix + path)
+
+    def read(self, path: str, *, hidden: bool = False) -> bytes:
+        try:
+            with open(os.open(self.locate(path, hidden=hidden), READ_FLAGS), "rb", buffering=0) as file:
+                info = os.fstat(file.fileno())
+                if not stat.S_ISREG(info.st_mode):
+                    raise Unreadable("not a regular file")
+                if info.st_size > MAX_FILE_BYTES:
+                    raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+                return file.read()
+        except OutsideFolder as error:
+            raise Unreadable(str(error)) from error
+        except FileNotFoundError as error:
+            raise Unreadable("vanished before it could be read") from error
+        except OSError as error:
+            raise Unreadable(f"cannot be read: {error.strerror}") from error
+
+
+def is_link(location: str) -> bool:
+    try:
+        info = os.lstat(location)
+    except (OSError, ValueError):
+        return False
+    windows_junction = 0xA0000003
+    return stat.S_ISLNK(info.st_mode) or getattr(info, "st_reparse_tag", 0) == windows_junction

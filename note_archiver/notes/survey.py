@@ -1,0 +1,85 @@
+"""Which notes are loose, which are filed, and which folders can receive notes."""
+
+import re
+from dataclasses import dataclass, field
+
+from pathspec import GitIgnoreSpec
+
+from note_archiver.errors import ArchiverError
+from note_archiver.notes.habits import Habits, bare_name
+from note_archiver.notes.names import PLAN_NAME, base, lineage, parent, same_key
+from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.scan import Listing
+from note_archiver.notes.text import UNPRINTABLE
+
+IGNORE_FILE = ".noteignore"
+INBOX_NAME = re.compile(
+    r"inbox|in-box|unsorted|to ?sort|收件箱|收集箱|待整理|未分类|eingang|posteingang|受信箱|входящие"
+)
+
+
+@dataclass
+class Survey:
+    loose: list[str] = field(default_factory=list)
+    filed: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    inboxes: list[str] = field(default_factory=list)
+    left: dict[str, str] = field(default_factory=dict)  # what stays where it is, and why
+    off_limits: set[str] = field(default_factory=set)  # folders that must not be filed into, by `same_key`
+
+    def is_loose(self, path: str) -> bool:
+        return not parent(path) or any(path.startswith(f"{inbox}/") for inbox in self.inboxes)
+
+    def may_receive(self, folder: str) -> bool:
+        return self.off_limits.isdisjoint(lineage(same_key(folder)))
+
+
+def survey(reader: Reader, listing: Listing) -> Survey:
+    ignored, habits = _ignored(reader), Habits(reader, listing)
+    found = Survey(inboxes=inboxes(reader, listing))
+    for folder in sorted(listing.folders):
+        closed = folder in listing.closed or UNPRINTABLE.search(folder) or ignored.match_file(f"{folder}/")
+        if closed or found.is_loose(f"{folder}/x") or habits.owner_of_folder(folder):
+            found.off_limits.add(same_key(folder))
+        elif found.may_receive(folder):
+            found.folders.append(folder)
+    found.off_limits |= {same_key(path) for path in (*listing.closed, *listing.files) if not parent(path)}
+
+    for path in (*listing.files, *listing.closed):
+        if same_key(base(path)) == same_key(PLAN_NAME) or ignored.match_file(path):
+            continue
+        loose = found.is_loose(path)
+        if path in listing.closed:
+            found.left[path] = listing.closed[path]
+        elif reason := _why_it_stays(path, habits):
+            if loose:
+                found.left[path] = reason
+        elif loose:
+            found.loose.append(path)
+        elif found.may_receive(parent(path)):
+            found.filed.append(path)
+    return found
+
+
+def inboxes(reader: Reader, listing: Listing) -> list[str]:
+    named = {same_key(inbox.replace("\\", "/")).removeprefix("./").strip("/") for inbox in reader.settings.inbox}
+    if named:
+        return sorted(folder for folder in listing.folders if same_key(folder) in named)
+    return sorted(
+        folder for folder in listing.folders if not parent(folder) and INBOX_NAME.fullmatch(bare_name(folder))
+    )
+
+
+def _why_it_stays(path: str, habits: Habits) -> str | None:
+    if not is_note(path):
+        return "not a note; an attachment follows the note that uses it"
+    if UNPRINTABLE.search(path) or "\\" in path:
+        return "its name has characters that a plan cannot hold; rename it"
+    return habits.owner_of_note(path)
+
+
+def _ignored(reader: Reader) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines([*reader.own_file(IGNORE_FILE).splitlines(), *reader.settings.ignore])
+    except (ValueError, re.error) as error:
+        raise ArchiverError(f"A pattern in {IGNORE_FILE} or the ignore setting is wrong: {error}") from error

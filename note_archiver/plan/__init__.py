@@ -1,0 +1,1 @@
+"""The plan: its value, the evidence check, and its Markdown form."""

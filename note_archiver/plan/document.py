@@ -1,0 +1,156 @@
+"""The plan file as its user left it. It can be edited without losing a line of their own."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from note_archiver.errors import ArchiverError
+from note_archiver.events import plural
+from note_archiver.notes.names import base, lineage
+from note_archiver.notes.text import printable
+from note_archiver.plan.markup import CODE_SPAN, code, folder_in, heading_of, span_text
+from note_archiver.plan.tree import branches
+
+FORMAT = 1
+STAMP = re.compile(r"^<!-- note-archiver plan (\d+) (\w+) -->", re.MULTILINE)
+HEADING = re.compile(r" {0,3}(#{1,2})(?:\s+|$|(?<=##)(?=[^#\s]))(.*?)(?:\s#+)?")
+UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
+TASK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s*\\?[\[［【]\s*([xX✓✔√×]?)\s*\\?[\]］】](.*)")
+ARROW = re.compile(r"\s*(?:→|-{1,2}\\?>|-&gt;|=>)\s*")
+FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+TREE_FENCE = "~~~tree"
+
+
+@dataclass
+class Item:
+    """A note's line."""
+
+    path: str
+    ticked: bool
+    rename: str | None = None
+    rest: str = ""
+    line: int = 0
+
+    def __str__(self) -> str:
+        arrow = f" → {code(self.rename)}" if self.rename else ""
+        return f"- [{'x' if self.ticked else ' '}] {code(self.path)}{arrow}{self.rest}"
+
+
+@dataclass
+class Section:
+    folder: str | None  # None for commentary
+    lines: list[str | Item] = field(default_factory=list)  # a folder's heading is not among them
+    line: int = 0
+
+    @property
+    def items(self) -> list[Item]:
+        return [line for line in self.lines if isinstance(line, Item)]
+
+
+@dataclass
+class Document:
+    sections: list[Section]
+    unusable: list[tuple[int, str]] = field(default_factory=list)  # ticked lines that move nothing, and why
+
+    def items(self) -> Iterator[tuple[Section, Item]]:
+        return ((section, item) for section in self.sections for item in section.items)
+
+    def text(self) -> str:
+        lines: list[str] = []
+        for section in self.sections:
+            lines += [] if section.folder is None else [heading_of(section.folder)]
+            lines += map(str, section.lines)
+        text = "\n".join(lines).rstrip("\n") + "\n"
+        tree = re.compile(r"^(```|~~~)tree\n(?:[\d├└│ ].*\n)*?\1$", re.MULTILINE)
+        return tree.sub(lambda _: f"{TREE_FENCE}\n{self.overview()}\n~~~", text, count=1)
+
+    def overview(self) -> str:
+        ticked = Counter(section.folder or "." for section, item in self.items() if item.ticked)
+        unticked = sum(not item.ticked for _, item in self.items())
+        totals = f"{plural(ticked.total(), 'note')} ticked for {plural(len(ticked), 'folder')}"
+        return "\n".join([totals + (f", {unticked:,} unticked" if unticked else ""), *folder_tree(ticked)])
+
+
+def folder_tree(counts: Counter[str]) -> list[str]:
+    """A drawn line for each folder, with the count of all that is in or under it."""
+    totals: Counter[str] = Counter()
+    for folder, count in counts.items():
+        totals.update(dict.fromkeys(lineage(folder), count))
+    return [f"{branch}{printable(base(folder))} ({totals[folder]:,})" for folder, branch in branches(totals).items()]
+
+
+def parse(text: str) -> Document:
+    if (stamp := STAMP.search(text)) and int(stamp[1][:9]) > FORMAT:
+        raise ArchiverError("This plan was written by a newer note-archiver. Upgrade to use it.")
+    document = Document([Section(None)])
+    lines = text.split("\n")
+    closer, opened = "", 0  # what ends the code block or comment we are in, and where it began
+    for number, raw in enumerate(lines, 1):
+        line, section = raw.rstrip(), document.sections[-1]
+        if closer:
+            closed = closer in line if closer in ("-->", "%%") else line.lstrip().startswith(closer)
+            closer = "" if closed else closer
+        elif task := TASK.match(line):
+            item = _item(task, number)
+            if item and section.folder is not None:
+                section.lines.append(item)
+                continue
+            if task[1]:
+                why = "is not under a ## folder heading" if item else "has no `path` between backticks"
+                document.unusable.append((number, why))
+        elif heading := HEADING.fullmatch(line):
+            is_folder = len(heading[1]) == 2
+            document.sections.append(Section(folder_in(heading[2]) if is_folder else None, line=number))
+            if is_folder:
+                continue
+        elif (underline := UNDERLINE.fullmatch(line)) and _stands_alone(lines, number - 2, section):
+            title = str(section.lines.pop())
+            if not underline[1]:
+                document.sections.append(Section(folder_in(title.strip()), line=number - 1))
+                continue
+            document.sections.append(Section(None, [title]))
+        else:
+            closer, opened = _opens(line), number
+        document.sections[-1].lines.append(raw)
+    if closer:
+        document.unusable.append((opened, f"opens a block that no {closer} closes, so all after it is commentary"))
+    return document
+
+
+def _item(task: re.Match[str], number: int) -> Item | None:
+    if not (path := CODE_SPAN.search(task[2])):
+        return None
+    before, rest, rename = task[2][: path.start()].rstrip(), task[2][path.end() :], None
+    if (arrow := ARROW.match(rest)) and (name := CODE_SPAN.match(rest, arrow.end())):
+        rename, rest = span_text(name), rest[name.end() :]
+    return Item(span_text(path), bool(task[1]), rename, rest + before, number)
+
+
+def _stands_alone(lines: list[str], index: int, section: Section) -> bool:
+    """Whether the line at `index` is a paragraph of one line, which an underline makes a heading."""
+    is_text = index >= 0 and section.lines[-1:] == [lines[index]] and re.match(r"[^\s#>*+<~-]", lines[index])
+    return bool(is_text) and (index == 0 or not lines[index - 1].strip()) and not lines[index].rstrip().endswith(".")
+
+
+def _opens(line: str) -> str:
+    if fence := FENCE.match(line):
+        return fence[1]
+    if line.lstrip().startswith("<!--") and "-->" not in line:
+        return "-->"
+    return "%%" if line.strip() == "%%" else ""
+
+
+def stamped(text: str) -> str:
+    return f"{text}\n<!-- note-archiver plan {FORMAT} {_fingerprint(text)} -->\n"
+
+
+def is_untouched(text: str) -> bool:
+    """Whether this is a plan of ours that nobody has edited."""
+    stamp = STAMP.search(text)
+    return stamp is not None and stamp[2] == _fingerprint(STAMP.sub("", text))
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(" ".join(text.split()).encode("utf-8", "replace")).hexdigest()[:12]

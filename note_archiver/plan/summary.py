@@ -1,0 +1,77 @@
+"""`write_summary`: the only way from a planner to the disk."""
+
+import shutil
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from note_archiver.errors import ArchiverError, Cancelled, Unreadable
+from note_archiver.events import Confirm, Notice, Report
+from note_archiver.notes.note import Note
+from note_archiver.notes.sandbox import MAX_FILE_BYTES, Sandbox
+from note_archiver.notes.text import decode
+from note_archiver.plan.document import STAMP, is_untouched
+from note_archiver.plan.evidence import Shown, check
+from note_archiver.plan.model import Plan
+from note_archiver.plan.render import render
+from note_archiver.state import data_dir, private, write_atomically
+
+
+class PlanFile:
+    def __init__(self, path: Path, confirm: Confirm, report: Report) -> None:
+        self.path = path
+        self._confirm, self._report = confirm, report
+        self._may_replace: bytes | None = None
+
+    def make_way(self) -> bool:
+        """Ask before replacing someone's work. True if there is such work."""
+        if not self.path.parent.is_dir() or self.path.is_dir():
+            raise ArchiverError(f"The plan cannot be written to {self.path}: give a file in a folder that exists.")
+        if not self.path.exists():
+            return False
+        try:
+            text = read_plan(self.path)
+        except ArchiverError:
+            text = ""
+        if is_untouched(text):
+            return False
+        if self._may_replace != text.encode():
+            whose = "has your edits" if STAMP.search(text) else "was not written by note-archiver"
+            if not self._confirm(f"{self.path.name} {whose}. Replace it?"):
+                raise Cancelled(f"{self.path.name} was kept.")
+            self._may_replace = text.encode()
+        return True
+
+    def write(self, text: str) -> None:
+        if self.make_way():  # again, since planning takes time
+            copy = private(data_dir() / "replaced") / f"{time.time_ns()}-{self.path.name}"
+            shutil.copyfile(self.path, copy, follow_symlinks=False)
+            self._report(Notice(f"The replaced file is kept as {copy}"))
+        write_atomically(self.path, text)
+
+
+def write_summary(
+    plan: Plan,
+    sandbox: Sandbox,
+    notes: Mapping[str, Note],
+    loose: list[str],
+    file: PlanFile | None,
+    shown: Shown | None = None,
+) -> str:
+    """Check the evidence, then write the plan and return its text. A dry run has no file."""
+    check(plan, sandbox, notes, loose, shown)
+    text = render(plan)
+    if file:
+        file.write(text)
+    return text
+
+
+def read_plan(path: Path) -> str:
+    if not path.is_file():
+        raise ArchiverError(f"There is no plan at {path}. Make one with `note-archiver plan`.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ArchiverError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
+    try:
+        return decode(path.read_bytes())
+    except Unreadable as error:
+        raise ArchiverError(f"{path} is {error}.") from error

@@ -1,0 +1,1 @@
+"""The local engine: which folder each note belongs in."""

@@ -1,0 +1,109 @@
+"""Groups of notes on one subject: communities in the graph of nearest neighbours."""
+
+from dataclasses import dataclass
+
+import graspologic_native
+import numpy as np
+from scipy import sparse
+
+from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, top, unit
+
+MAX_GRAPH = 2500  # beyond this a sample is clustered, and the rest join their neighbours
+SCALES = ((20, 0.12), (40, 0.25), (100, 1.0))  # latent dimensions: at most, and as a share of the notes
+SMALL = 30
+RUNS = 6
+
+
+@dataclass(frozen=True)
+class Clusters:
+    labels: Rows
+    neighbours: Rows
+
+
+def cluster(vectors: Vectors) -> Clusters:
+    total = len(vectors)
+    sample = np.arange(total) if total <= MAX_GRAPH else np.linspace(0, total - 1, MAX_GRAPH).astype(np.intp)
+    space = _space(vectors, sample)
+    count = int(min(np.clip(0.85 * len(sample) ** 0.5, 2 if total < 9 else 3, 16), total - 1))
+    neighbours, weights = _nearest(space, sample, count)
+
+    graph = sparse.csr_matrix(
+        (weights[sample].ravel(), neighbours[sample].ravel(), np.arange(len(sample) + 1) * count), (len(sample),) * 2
+    )
+    found = _communities(graph + graph.T)
+    votes = np.zeros((total, found.max() + 1))
+    np.add.at(votes, (np.arange(total)[:, None], found[neighbours]), weights)
+    labels = votes.argmax(axis=1)
+    labels[sample] = found
+    return Clusters(labels, sample[neighbours])
+
+
+def _space(vectors: Vectors, sample: Rows) -> Matrix:
+    """Each view of the notes, scaled so that it has its set say in how alike two notes are."""
+    weighting, size = Weighting(vectors), len(sample)
+    latent = _latent(weighting.words(vectors), sample, min(size, SCALES[-1][0]))
+    widths = [size] if size <= SMALL else [min(most, max(8, int(size * share))) for most, share in SCALES]
+    views = [(unit(latent[:, :width]), 1 / len(widths)) for width in widths]
+    views.append((vectors.subjects - vectors.subjects.mean(axis=0), 0.3))
+    views.append((weighting.meaning(vectors), 1.0 if size <= SMALL else 0.6))
+    probe = sample[:: max(1, size // 300)]
+    apart = ~np.eye(len(probe), dtype=bool)
+    spreads = [max(float((view[probe] @ view[probe].T)[apart].std()), 0.05) for view, _ in views]
+    return np.hstack(
+        [view * (say / spread) ** 0.5 for (view, say), spread in zip(views, spreads, strict=True)], dtype=np.float32
+    )
+
+
+def _latent(words: sparse.csr_matrix, sample: Rows, width: int) -> Matrix:
+    """Latent semantic coordinates, the strongest first, by a randomised SVD of the sample."""
+    words = words[:, np.bincount(words[sample].indices, minlength=words.shape[1]) > 1]
+    rows = words[sample]
+    basis = np.random.default_rng(0).standard_normal((len(sample), min(len(sample), width + 20)), np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(rows @ (rows.T @ basis))[0]
+    directions = rows.T @ basis
+    strengths, rotation = np.linalg.eigh(directions.T @ directions)
+    strongest = np.argsort(-strengths)[:width]
+    result: Matrix = words @ (directions @ (rotation[:, strongest] / np.sqrt(strengths[strongest].clip(1e-6))))
+    return result
+
+
+def _nearest(space: Matrix, sample: Rows, count: int) -> tuple[Rows, Matrix]:
+    """Each note's nearest notes in the sample, with weights that sum to one."""
+    anchors = space[sample]
+    own_place = np.full(len(space), -1)
+    own_place[sample] = np.arange(len(sample))
+
+    def likeness(rows: Rows) -> Matrix:
+        scores: Matrix = space[rows] @ anchors.T
+        inside = np.flatnonzero(own_place[rows] >= 0)
+        scores[inside, own_place[rows][inside]] = -np.inf
+        return scores
+
+    # A note that is near everything, such as a long overview, would pull unrelated notes together.
+    among = likeness(sample)
+    reach = np.partition(among, -count, axis=1)[:, -count:].mean(axis=1)
+    usual = among[np.isfinite(among)].mean()
+    neighbours, weights = [], []
+    for rows in np.array_split(np.arange(len(space)), -(-len(space) // MAX_GRAPH)):
+        scores = (among if len(space) == len(sample) else likeness(rows)) - usual - (reach - reach.mean()) / 4
+        neighbours.append(top(scores, count))
+        weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3) ** (0.5 if len(space) <= SMALL else 1))
+    weight = np.vstack(weights)
+    return np.vstack(neighbours), weight / weight.sum(axis=1, keepdims=True)
+
+
+def _communities(graph: sparse.csr_matrix) -> Rows:
+    """Leiden, on the edges that several runs of it agree about."""
+    runs = np.array([_leiden(graph, seed) for seed in range(RUNS)])
+    edges = graph.tocoo()
+    agreement = (runs[:, edges.row] == runs[:, edges.col]).mean(axis=0) + 0.02
+    agreed = sparse.csr_matrix((edges.data * agreement, (edges.row, edges.col)), graph.shape)
+    return np.unique(_leiden(agreed, RUNS), return_inverse=True)[1]
+
+
+def _leiden(graph: sparse.csr_matrix, seed: int) -> list[int]:
+    graph.sort_indices()
+    parts = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data.astype(np.float64)
+    _, found = graspologic_native.leiden_csr(*parts, graph.shape[0], iterations=2, seed=seed)
+    return [found[node] for node in range(graph.shape[0])]

@@ -1,0 +1,117 @@
+"""The local planner: from a folder to a draft plan."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from note_archiver.events import Report
+from note_archiver.notes.names import legal_name, lineage, parent, says_nothing, suffix
+from note_archiver.notes.note import Note, Reading, is_note
+from note_archiver.notes.outline import is_pinned, plain
+from note_archiver.notes.survey import Survey
+from note_archiver.plan.document import STAMP
+from note_archiver.plan.model import Entry, Folder, Plan, Scope
+from note_archiver.settings import Settings
+from note_archiver.sorting.duplicates import duplicates
+from note_archiver.sorting.engine import Engine
+from note_archiver.sorting.phrases import keywords
+from note_archiver.sorting.review import mixed_dumps, named_dumps, review
+from note_archiver.sorting.rules import Corrections
+from note_archiver.sorting.topics import MIN_PILE
+from note_archiver.sorting.words import FUNCTION_WORDS
+
+LOOSE_ENDS = ["a", "an", "at", "because", "but", "by", "from", "in", "on", "or", "so", "was", "when"]
+
+
+def why_not_sorted(note: Note) -> str | None:
+    if not note.text.strip():
+        return "empty"
+    if is_pinned(note.text):
+        return "pinned by archive: false"
+    return "an archive plan" if STAMP.search(note.text[-200:]) else None
+
+
+def draft(
+    survey: Survey, reading: Reading, corrections: Corrections, scope: Scope, settings: Settings, report: Report
+) -> Plan:
+    stays = {path: reason for path, note in reading.notes.items() if (reason := why_not_sorted(note))} | reading.failed
+    plan = Plan(existing=frozenset(survey.folders))
+    left = survey.left | {path: stays[path] for path in survey.loose if path in stays}
+    left |= {path: reading.failed[path] for path in survey.filed if path in reading.failed}
+    entries = [Entry(path, reason=reason) for path, reason in left.items() if is_note(path) and survey.is_loose(path)]
+    plan.others = {path: reason for path, reason in left.items() if not (is_note(path) and survey.is_loose(path))}
+    loose, filed = (
+        [reading.notes[path] for path in paths if path not in stays] for paths in (survey.loose, survey.filed)
+    )
+
+    def study(dumps: set[str]) -> Engine:
+        dumped = {note.path for note in filed if parent(note.path) in dumps} - settled
+        kept = [note for note in filed if parent(note.path) not in dumps]
+        folders = [folder for folder in survey.folders if folder not in dumps]
+        return Engine(
+            loose + [note for note in filed if note.path in dumped], kept, folders, corrections, settings, report
+        )
+
+    settled = corrections.approved | corrections.rejected.keys()
+    if loose or (scope.everything and filed):
+        dumps = named_dumps(survey.folders) if scope.everything else set()
+        engine = study(dumps)
+        if scope.everything and (mixed := mixed_dumps(engine)):
+            engine = study(dumps | mixed)
+        entries += [_checked(entry, survey, len(engine.loose)) for entry in engine.sort_loose()]
+        entries += review(engine, settled) if scope.everything else []
+        entries = [entry for entry in entries if survey.is_loose(entry.path) or entry.goes_somewhere]
+        if scope.rename:
+            studied = zip(engine.collection.paths, engine.collection.profiles, strict=True)
+            openings = {path: "".join(profile.quotes[:1]) for path, profile in studied}
+            entries = [renamed(entry, openings.get(entry.path, "")) for entry in entries]
+        _describe(plan, entries, engine)
+    plan.entries = {entry.path: entry for entry in sorted(entries, key=lambda e: e.path)}
+    return plan
+
+
+def renamed(entry: Entry, opening: str) -> Entry:
+    """Propose the title, or failing that the opening words, in place of a name that says nothing."""
+    if not entry.ticked or not says_nothing(entry.path):
+        return entry
+    words = legal_name(re.split(r"[,:] |[，：(（—]", plain(opening))[0], 50).split()
+    while words and words[-1].lower() in FUNCTION_WORDS["en"].split() + LOOSE_ENDS:
+        words.pop()
+    names = (legal_name(entry.title), " ".join(words))
+    name = next((name for name in names if name and not says_nothing(f"{name}.md")), None)
+    return replace(entry, rename=name and name + suffix(entry.path))
+
+
+def _checked(entry: Entry, survey: Survey, pile: int) -> Entry:
+    """A topic may be called Journal, like a folder that is not ours to file into."""
+    if entry.folder is None:
+        too_few = pile < MIN_PILE
+        return replace(
+            entry, reason=entry.reason or ("too few notes to find topics in" if too_few else "like no other note")
+        )
+    if entry.by == "engine" and not survey.may_receive(entry.folder):
+        top, slash, rest = entry.folder.partition("/")
+        return replace(entry, folder=f"{top} {'notes' if top.isascii() else '笔记'}{slash}{rest}")
+    return entry
+
+
+def _describe(plan: Plan, entries: list[Entry], engine: Engine) -> None:
+    collection = engine.collection
+    row_of = {path: row for row, path in enumerate(collection.paths)}
+    members: dict[str, list[int]] = {}
+    for entry in entries:
+        for folder in lineage(entry.folder or "")[-1:]:
+            members.setdefault(folder, []).append(row_of[entry.path])
+    plan.folders = {folder: Folder(keywords(collection, np.array(rows))) for folder, rows in members.items()}
+    plan.remarks += collection.remarks
+    if engine.filer and engine.filer.accuracy is not None:
+        plan.remarks.append(
+            f"On your own notes, a choice that is called sure is right {engine.filer.accuracy:.0%} of the time."
+        )
+    count = len(engine.loose) + len(engine.filed)
+    planned = {entry.path for entry in entries}
+    plan.duplicates, plan.near_duplicates = (
+        [group for group in groups if not planned.isdisjoint(group)]
+        for groups in duplicates(collection.notes[:count], collection.profiles[:count])
+    )

@@ -1,0 +1,144 @@
+"""Notes as vectors, seen three ways: their words, their subjects and their meaning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from note_archiver.sorting.profile import Profile
+from note_archiver.sorting.subjects import cue_weights, subject_named, subjects
+
+Matrix = NDArray[Any]
+Rows = NDArray[np.intp]
+
+RARITY_POWER = 0.8
+LONE_TERM = 0.4  # a term of one note alone links nothing, and would only thin out the rest
+SUBJECT_SHARE, MEANING_SHARE = 0.15, 0.5
+BLOCK = 250
+
+
+@dataclass(frozen=True)
+class Vectors:
+    counts: sparse.csr_matrix  # each term's weight in each note
+    subjects: Matrix
+    meaning: Matrix  # no columns without an encoder
+
+    def __len__(self) -> int:
+        return len(self.subjects)
+
+    def take(self, rows: Rows) -> "Vectors":
+        return Vectors(self.counts[rows], self.subjects[rows], self.meaning[rows])
+
+
+class Lexicon:
+    """Gives each term of a collection a column."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        cue_ids, cue_subjects, weights = zip(*cue_weights(), strict=True)
+        self.ids = np.unique(np.concatenate([np.array(cue_ids, np.uint32), *(profile.ids for profile in profiles)]))
+        shape = (len(self.ids) + 1, len(subjects()))
+        self.cues = sparse.csr_matrix((weights, (self.columns(cue_ids), cue_subjects)), shape, np.float32)
+        self._broadening = np.eye(len(subjects()), dtype=np.float32)
+        for subject in subjects():
+            if broader := subject_named(subject.broader):
+                self._broadening[subject.index, broader.index] = 0.5
+
+    def columns(self, ids: Any) -> Rows:
+        """Terms that the collection lacks share the last column."""
+        wanted = np.asarray(ids, np.uint32)
+        places = np.minimum(np.searchsorted(self.ids, wanted), len(self.ids) - 1)
+        return np.where(self.ids[places] == wanted, places, len(self.ids))
+
+    def vectors(self, profiles: Sequence[Profile], meaning: Matrix) -> Vectors:
+        starts = np.cumsum([0, *(len(profile.ids) for profile in profiles)])
+        columns = self.columns(np.concatenate([profile.ids for profile in profiles]))
+        weights = np.concatenate([profile.weights for profile in profiles])
+        counts = sparse.csr_matrix((weights, columns, starts), (len(profiles), len(self.ids) + 1))
+        hints = np.maximum((counts @ self.cues).toarray() - 0.7, 0) @ self._broadening  # one stray cue is no hint
+        return Vectors(counts, hints / (np.linalg.norm(hints, axis=1, keepdims=True) + 1.5), meaning)
+
+
+class Weighting:
+    """What is rare and what is usual in a set of notes, and so what makes two of them alike."""
+
+    def __init__(self, vectors: Vectors) -> None:
+        holders = np.bincount(vectors.counts.indices, minlength=vectors.counts.shape[1])
+        rarity = np.log((len(vectors) + 1) / (np.maximum(holders, 1) + 0.5)).clip(0.01) ** RARITY_POWER
+        self._rarity = np.where(holders > 1, rarity, LONE_TERM * rarity).astype(np.float32)
+        encoded = vectors.meaning[vectors.meaning.any(axis=1)]
+        self._usual_meaning = encoded.sum(axis=0) / (len(encoded) + 1)
+
+    def words(self, vectors: Vectors) -> sparse.csr_matrix:
+        words = vectors.counts.copy()
+        words.data *= self._rarity[words.indices]
+        rows = np.repeat(np.arange(len(vectors)), np.diff(words.indptr))
+        words.data /= np.sqrt(np.bincount(rows, words.data**2))[rows].astype(np.float32)
+        words.data[words.indices == words.shape[1] - 1] = 0  # unknown terms make a note less like any other
+        return words
+
+    def meaning(self, vectors: Vectors) -> Matrix:
+        return unit(vectors.meaning - self._usual_meaning * vectors.meaning.any(axis=1, keepdims=True))
+
+    def points(self, vectors: Vectors) -> "Points":
+        dense = np.hstack([vectors.subjects * SUBJECT_SHARE**0.5, self.meaning(vectors) * MEANING_SHARE**0.5])
+        lengths = 1 + 0.6 * SUBJECT_SHARE + MEANING_SHARE * vectors.meaning.any(axis=1)
+        scale = np.asarray(lengths**-0.5, np.float32)
+        return Points(sparse.diags(scale) @ self.words(vectors), (dense * scale[:, None]).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Points:
+    """Weighted vectors of about unit length."""
+
+    words: sparse.csr_matrix
+    dense: Matrix
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+    def take(self, rows: Rows | slice) -> "Points":
+        return Points(self.words[rows], self.dense[rows])
+
+    def likeness(self, other: "Points") -> Matrix:
+        result: Matrix = (other.words @ self.words.T).T.toarray() + self.dense @ other.dense.T
+        return result
+
+    def weighed_likeness(self, other: "Points", weights: Matrix) -> Matrix:
+        """`likeness(other) @ weights`, without ever holding much of the first."""
+        return np.vstack([block.likeness(other) @ weights for block in self._blocks()])
+
+    def nearest(self, other: "Points", count: int) -> tuple[Rows, Matrix]:
+        """For each point, the places of the most alike in `other`, and how alike they are."""
+        places, values = [], []
+        for block in self._blocks():
+            likeness = block.likeness(other)
+            places.append(top(likeness, count))
+            values.append(np.take_along_axis(likeness, places[-1], 1))
+        return np.vstack(places), np.vstack(values)
+
+    def _blocks(self) -> list["Points"]:
+        return [self.take(slice(start, start + BLOCK)) for start in range(0, len(self), BLOCK)]
+
+    def towards(self, group: "Points") -> Matrix:
+        """Each point's mean likeness to the group."""
+        result: Matrix = self.words @ np.asarray(group.words.sum(axis=0)).ravel() + self.dense @ group.dense.sum(axis=0)
+        return result / len(group)
+
+    def own_likeness(self) -> Matrix:
+        result: Matrix = np.asarray(self.words.power(2).sum(axis=1)).ravel() + (self.dense**2).sum(axis=1)
+        return result
+
+
+def unit(rows: Matrix) -> Matrix:
+    result: Matrix = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    return result
+
+
+def top(scores: Matrix, count: int) -> Rows:
+    """The columns of each row's highest scores, best first."""
+    count = min(count, scores.shape[1])
+    best = np.argpartition(scores, -count, axis=1)[:, -count:]
+    return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable"), 1)

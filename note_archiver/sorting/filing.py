@@ -1,0 +1,146 @@
+"""Which of the user's own folders a note belongs in, and how sure that is.
+
+Ridge regression learns the folders one level at a time. It gives, at no extra cost, what it would
+have said of each filed note without having seen it, and that is what "sure" is calibrated on.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from note_archiver.notes.names import lineage
+from note_archiver.sorting.features import Matrix, Points, Rows, top
+
+MAX_EXAMPLES = 2500  # for each level; the work grows with its cube
+DAMPING = 0.5
+BALANCE = 0.75  # 1 would give a small folder as much say as a large one
+WANTED_ACCURACY = 0.975
+LOWEST_BAR, USUAL_BAR, HIGHEST_BAR = 1.2, 2.2, 4.0  # for "sure", in log-odds
+TICK_ODDS = -0.3
+FEW = 20
+
+
+@dataclass(frozen=True)
+class Verdict:
+    folder: str
+    odds: float  # log-odds that the top-level folder is right
+    fit: float  # about 1 for a typical note of that folder, 0 for a stranger
+    runner_up: str | None
+    settled: bool  # whether each step down to the subfolder was clear too
+
+    @property
+    def confidence(self) -> float:
+        """One half where a note just deserves a tick."""
+        return 1 / (1 + math.exp(TICK_ODDS - self.odds))
+
+
+class Level:
+    """Chooses among the subfolders of one folder, and that folder itself."""
+
+    def __init__(self, points: Points, rows: Rows, labels: list[str], emphasis: Matrix) -> None:
+        self.folders, classes = np.unique(labels, return_inverse=True)
+        kept = _fair_sample(classes, emphasis)
+        self.rows, classes = rows[kept], classes[kept]
+        self._points = points.take(self.rows)
+        wanted = np.eye(len(self.folders), dtype=np.float32)[classes]
+        sizes = wanted.sum(axis=0)
+        weights = (sizes.mean() / sizes[classes]) ** BALANCE * emphasis[kept]
+        kernel = self._points.likeness(self._points)
+        kernel[np.diag_indices(len(kept))] += DAMPING / weights
+        inverse = np.linalg.inv(kernel)
+        self._coefficients = inverse @ wanted
+        self._unseen = wanted - self._coefficients / np.diag(inverse)[:, None]
+
+    def scores(self, points: Points, rows: Rows | None = None) -> Matrix:
+        """Points that are examples themselves, by `rows`, are scored as if they were not."""
+        scores: Matrix = np.zeros((len(points), len(self.folders)), np.float32)
+        known = np.zeros(len(points), bool) if rows is None else np.isin(rows, self.rows)
+        if rows is not None:
+            scores[known] = self._unseen[np.searchsorted(self.rows, rows[known])]
+        if not known.all():
+            scores[~known] = points.take(np.flatnonzero(~known)).weighed_likeness(self._points, self._coefficients)
+        return scores
+
+
+class Filer:
+    def __init__(self, points: Points, homes: Mapping[int, str], emphasis: Mapping[int, float]) -> None:
+        """`homes` gives the folder of each example, by its row in `points`."""
+        self._points, self._homes = points, homes
+        choices: dict[str, dict[int, str]] = defaultdict(dict)
+        for row, folder in sorted(homes.items()):
+            steps = lineage(folder)
+            for above, step in zip(["", *steps], [*steps, folder], strict=True):
+                choices[above][row] = step
+        self._levels = {
+            above: Level(
+                points, np.array(list(steps)), list(steps.values()), np.array([emphasis.get(r, 1) for r in steps])
+            )
+            for above, steps in choices.items()
+            if not above or len(set(steps.values())) > 1
+        }
+        self.bar = USUAL_BAR
+        self.accuracy: float | None = None  # how often "sure" is right on the user's own notes
+
+    def calibrate(self, rows: Rows) -> None:
+        """Set the bar as low as it can be while what clears it is still nearly always right."""
+        verdicts = self.judge(self._points.take(rows), rows)
+        odds = np.array([verdict.odds for verdict in verdicts])
+        right = np.array([_top(v.folder) == _top(self._homes[row]) for row, v in zip(rows, verdicts, strict=True)])
+        if len(rows) < FEW or len(self._levels[""].folders) < 2:
+            return
+        bars = np.arange(LOWEST_BAR, HIGHEST_BAR, 0.1)
+        # The added half error keeps a short run of luck from lowering the bar.
+        passing = [bar for bar in bars if right[odds >= bar].sum() >= WANTED_ACCURACY * ((odds >= bar).sum() + 0.5)]
+        self.bar = float(passing[0]) if passing else USUAL_BAR if right[odds >= USUAL_BAR].all() else HIGHEST_BAR
+        if (odds >= self.bar).sum() >= FEW:
+            self.accuracy = float(right[odds >= self.bar].mean())
+
+    def judge(
+        self, points: Points, rows: Rows | None = None, shunned: Mapping[int, str] | None = None
+    ) -> list[Verdict]:
+        """A verdict for each point. `shunned` names, by place, a folder that the user took it out of."""
+        return self._descend("", points, rows, shunned or {})
+
+    def _descend(self, above: str, points: Points, rows: Rows | None, shunned: Mapping[int, str]) -> list[Verdict]:
+        level = self._levels[above]
+        scores = np.hstack([level.scores(points, rows), np.full((len(points), 1), -8.0)])
+        for place, folder in shunned.items():
+            scores[place, :-1][level.folders == folder] = -1
+        ranks = top(scores, 2)
+        best, second = np.take_along_axis(scores, ranks, 1).T
+        odds = 9 * best - 5.4 * np.maximum(second, 0) - 1.7  # a logistic fit over many people's folders
+        names = [*level.folders.tolist(), None]
+        verdicts = [
+            Verdict(names[first], odd, fit, names[other], True)
+            for (first, other), odd, fit in zip(ranks.tolist(), odds.tolist(), best.tolist(), strict=True)
+        ]
+        for index, folder in enumerate(level.folders.tolist()):
+            places = np.flatnonzero(ranks[:, 0] == index)
+            if folder != above and folder in self._levels and len(places):
+                inner_shunned = {i: shunned[place] for i, place in enumerate(places.tolist()) if place in shunned}
+                inner = self._descend(
+                    folder, points.take(places), None if rows is None else rows[places], inner_shunned
+                )
+                for place, deeper in zip(places.tolist(), inner, strict=True):
+                    verdicts[place] = _joined(verdicts[place], deeper)
+        return verdicts
+
+
+def _joined(outer: Verdict, inner: Verdict) -> Verdict:
+    is_clear = inner.settled and inner.odds >= LOWEST_BAR
+    runner_up = outer.runner_up if is_clear and outer.runner_up else inner.runner_up
+    return Verdict(inner.folder, outer.odds, outer.fit, runner_up, is_clear)
+
+
+def _top(folder: str) -> str:
+    return folder.partition("/")[0]
+
+
+def _fair_sample(classes: Rows, emphasis: Matrix) -> Rows:
+    """At most `MAX_EXAMPLES` places, taken from every folder in turn, the user's corrections first."""
+    order = np.lexsort((np.random.default_rng(0).random(len(classes)), -emphasis, classes))
+    turn = np.arange(len(classes)) - np.searchsorted(classes[order], classes[order])
+    return np.sort(order[np.argsort(turn, kind="stable")[: max(MAX_EXAMPLES, classes.max() + 1)]])

@@ -1,0 +1,100 @@
+"""All that the engine needs to know about one note. It depends on that note alone, so it is cached."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from note_archiver.notes.names import same_key, says_nothing, stem
+from note_archiver.notes.note import Note
+from note_archiver.notes.outline import Outline, plain
+from note_archiver.notes.secrets import HIDDEN, mask
+from note_archiver.sorting.quotes import quotable
+from note_archiver.sorting.words import HAN_RUN, language_of, term_id, terms
+
+LEAD_TERMS = 30
+CODE_ALIASES = {
+    "js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "typescript", "py": "python", "rb": "ruby",
+    "sh": "bash", "shell": "bash", "zsh": "bash", "console": "bash", "yml": "yaml", "go": "golang", "rs": "rust",
+    "cpp": "c++", "kt": "kotlin", "text": "", "txt": "", "plaintext": "", "mermaid": "", "dataview": "",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    title: str
+    language: str
+    labels: list[str]  # tags and the names of linked notes: the user's own words for subjects
+    code_languages: list[str]
+    opening: str  # what the encoder reads
+    quotes: list[str]
+    quote_ids: list[list[int]]
+    ids: NDArray[np.uint32]
+    weights: NDArray[np.float32]
+
+    def pack(self) -> bytes:
+        words = [self.title, self.language, self.labels, self.code_languages, self.opening, self.quotes, self.quote_ids]
+        return json.dumps(words).encode() + b"\n" + self.ids.tobytes() + self.weights.tobytes()
+
+    @classmethod
+    def unpack(cls, data: bytes) -> "Profile":
+        words, _, numbers = data.partition(b"\n")
+        half = len(numbers) // 2
+        ids, weights = np.frombuffer(numbers[:half], np.uint32), np.frombuffer(numbers[half:], np.float32)
+        return cls(*json.loads(words), ids, weights)  # type: ignore[call-arg]
+
+
+def telling_name(path: str) -> str:
+    return "" if says_nothing(path) else re.sub(r"[0-9a-f]{32}|[_-]+", " ", stem(path)).strip()
+
+
+def profile(note: Note) -> Profile:
+    parts, name = note.outline(), telling_name(note.path)
+    language = language_of(f"{parts.title} {name} {parts.prose[:1500]}")
+    code_languages = sorted({CODE_ALIASES.get(found, found) for found in parts.code_languages} - {""})
+    links = [found for link in parts.links if (found := telling_name(link if "." in link[-5:] else f"{link}.md"))]
+    weights = _weigh(parts, name, links, code_languages, language, note.path)
+    quotes = quotable(note.text)
+    title = mask(parts.title)
+    return Profile(
+        title="" if HIDDEN in title else title[:120],
+        language=language,
+        labels=[label for label in dict.fromkeys(parts.tags + links[:8]) if mask(label) == label],
+        code_languages=code_languages,
+        opening=f"{parts.title or name}. {plain(' '.join(parts.prose[:600].split()))}",
+        quotes=quotes,
+        quote_ids=[sorted(set(map(term_id, terms(quote, language)))) for quote in quotes],
+        ids=np.fromiter(map(term_id, weights), np.uint32, len(weights)),
+        weights=np.fromiter(weights.values(), np.float32, len(weights)),
+    )
+
+
+def _weigh(
+    parts: Outline, name: str, links: list[str], code_languages: list[str], language: str, path: str
+) -> dict[str, float]:
+    """Repeats count less and less. What the writer chose to set apart counts extra."""
+    body, title = terms(parts.prose, language), dict.fromkeys(terms(f"{parts.title} {name}", language))
+    counts = Counter(body + terms(" ".join(parts.headings + parts.urls), language) + 2 * list(title))
+    code = Counter(terms(parts.code, language))
+    found = list(counts | code)
+    repeats = np.array([counts[term] + code[term] / 2 for term in found])
+    weights: dict[str, float] = dict(zip(found, np.log2(1 + repeats).tolist(), strict=True))
+
+    han = [term for term in title if HAN_RUN.match(term)]
+    pages = [stem(link if "." in link[-5:] else f"{link}.md") for link in parts.links] + [stem(path), parts.title]
+    extras = [
+        (0.4, body[:LEAD_TERMS]),
+        (4.0, terms(" ".join(code_languages))),
+        (4.0, terms(" ".join(parts.tags), language)),
+        (1.0, terms(" ".join(links), language)),
+        (1.5, [f"[[{same_key(page)}" for page in pages if page]),  # joins a link to the note that it points at
+        (1.0, [f"字{char}" for term in han for char in term]),
+        (2.0, [f"尾{term[-1]}" for term in han]),  # a Chinese noun ends with its kind: 鸡汤 and 鱼汤 are both 汤
+    ]
+    for extra, chosen in extras:
+        for term in dict.fromkeys(chosen):
+            weights[term] = weights.get(term, 0) + extra
+    return weights

@@ -1,0 +1,40 @@
+"""The user's own say, which outranks the engine's: rules, and moves that they corrected."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+
+from note_archiver.notes.names import base, same_key, stem
+from note_archiver.notes.note import Note
+from note_archiver.plan.model import Entry
+from note_archiver.settings import Rule
+
+
+@dataclass
+class Corrections:
+    """Notes by their present path."""
+
+    rejected: dict[str, str] = field(default_factory=dict)  # the folder that the user took each one out of
+    undone: set[str] = field(default_factory=set)  # went back with a whole plan, which says little about any one
+    approved: set[str] = field(default_factory=set)  # lately put where they are by a plan that the user applied
+
+
+def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corrections) -> Entry:
+    """The first rule that the note meets wins, unless the user has taken this very note back."""
+    if rule := next((rule for rule in rules if _meets(note, rule)), None):
+        folder = rule.folder.replace("\\", "/").strip("/")
+        entry = Entry(note.path, folder, ticked=True, sure=True, confidence=1.0, reason="by your rule", by="rule")
+    if note.path in corrections.rejected:
+        return replace(entry, ticked=False, sure=False, reason="you moved it back before", by="rule")
+    return replace(entry, sure=False) if note.path in corrections.undone else entry
+
+
+def _meets(note: Note, rule: Rule) -> bool:
+    if rule.name and not any(
+        fnmatchcase(same_key(name), same_key(rule.name)) for name in (base(note.path), stem(note.path))
+    ):
+        return False
+    if rule.text and not fnmatchcase(same_key(note.text), f"*{same_key(rule.text).replace('[', '[[]')}*"):
+        return False
+    wanted = same_key(rule.tag).lstrip("#")
+    return not wanted or any(f"{same_key(tag)}/".startswith(f"{wanted}/") for tag in note.outline().tags)

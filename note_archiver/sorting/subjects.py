@@ -1,0 +1,62 @@
+"""A vocabulary of ordinary folder names, each with the words that hint at it (`subjects.txt`).
+
+It names topics, and it joins notes that share a subject but no word, or no language.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from note_archiver.notes.habits import bare_name
+from note_archiver.sorting.words import HAN_RUN, term_id, terms
+
+LANGUAGES = ("en", "zh", "de", "es", "fr", "ja", "ko", "ru")
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    index: int
+    names: dict[str, str]
+    broader: str  # the English name, or ''
+    cues: list[str]
+
+    @property
+    def is_product(self) -> bool:
+        return len(set(self.names.values())) <= 2
+
+    def name_in(self, language: str) -> str | None:
+        return self.names.get(language) or (self.names["en"] if self.is_product else None)
+
+
+@cache
+def subjects() -> list[Subject]:
+    found = []
+    for index, block in enumerate(files(__package__).joinpath("subjects.txt").read_text("utf-8").strip().split("\n\n")):
+        heading, *cue_lines = block.splitlines()
+        names, _, broader = heading.partition(" < ")
+        cues = [cue for line in cue_lines for cue in line.split()[1:]]
+        found.append(Subject(index, dict(zip(LANGUAGES, names.split(" | "), strict=True)), broader, cues))
+    return found
+
+
+@cache
+def _by_name() -> dict[str, Subject]:
+    return {bare_name(name).removesuffix("s"): s for s in reversed(subjects()) for name in s.names.values()}
+
+
+def subject_named(name: str) -> Subject | None:
+    return _by_name().get(bare_name(name).removesuffix("s"))
+
+
+@cache
+def cue_weights() -> list[tuple[int, int, float]]:
+    """(term id, subject, weight). A cue that several subjects share says less about each."""
+    pairs = {
+        (term_id(found[0]), subject.index)
+        for subject in subjects()
+        for cue in (*subject.cues, *subject.names.values())
+        if len(found := [cue] if HAN_RUN.fullmatch(cue) else terms(cue)) == 1
+    }
+    shared = Counter(term for term, _ in pairs)
+    return [(term, subject, shared[term] ** -0.5) for term, subject in sorted(pairs)]

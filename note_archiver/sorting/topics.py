@@ -1,0 +1,145 @@
+"""From a pile of notes to named folders."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from note_archiver.sorting.clusters import cluster
+from note_archiver.sorting.collection import Collection
+from note_archiver.sorting.features import Rows
+from note_archiver.sorting.naming import Name, Namer
+from note_archiver.sorting.subjects import subject_named
+
+MIN_PILE = 4
+SPLIT_FROM = 24  # a topic this large may be several, or have subfolders
+MIN_SUBFOLDER = 6
+SUBFOLDER_NAME, CLEAR_NAME, GOOD_NAME, WEAK_NAME, FAIR_NAME = 0.58, 0.6, 0.5, 0.4, 0.3
+
+
+@dataclass
+class Topic:
+    rows: Rows
+    names: list[Name]
+    parts: list["Topic"] = field(default_factory=list)
+
+    @property
+    def name(self) -> Name:
+        return self.names[0] if self.names else Name("", 0.0)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Where a note sits among the new folders."""
+
+    folder: str
+    confidence: float
+    runner_up: str | None
+    similar: Rows
+
+
+def find_topics(collection: Collection, rows: Rows) -> dict[int, Seat]:
+    """A seat for each of these notes that belongs with others. `rows` ascend."""
+    if len(rows) < MIN_PILE:
+        return {}
+    found, namer = cluster(collection.vectors.take(rows)), Namer(collection, rows)
+    topics = [Topic(group, namer.names(group)) for group in _groups(rows, found.labels) if len(group) > 1]
+    smallest = max(MIN_SUBFOLDER, len(rows) // 120)
+    topics = _merge_twins([part for topic in topics for part in _unmix(topic, collection, namer, smallest)])
+    near = dict(zip(rows.tolist(), rows[found.neighbours], strict=True))
+    topics = _gather(topics, namer, len(rows))
+    for topic in topics:
+        if topic.name.score < WEAK_NAME and (double := namer.double_name(topic.rows, topic.names)):
+            topic.names.insert(0, double)
+
+    home: dict[int, str] = {}
+    for topic in topics:
+        home |= dict.fromkeys(topic.rows.tolist(), topic.name.text)
+        for part in topic.parts or _subfolders(topic, topics, collection):
+            home |= dict.fromkeys(part.rows.tolist(), f"{topic.name.text}/{part.name.text}")
+    return _seats(collection, topics, home, near)
+
+
+def _groups(rows: Rows, labels: Rows) -> list[Rows]:
+    return [rows[labels == label] for label in np.unique(labels)]
+
+
+def _parts(topic: Topic, collection: Collection, namer: Namer) -> list[Topic]:
+    groups = _groups(topic.rows, cluster(collection.vectors.take(topic.rows)).labels)
+    return [Topic(group, namer.names(group)) for group in groups if len(group) >= MIN_SUBFOLDER]
+
+
+def _unmix(topic: Topic, collection: Collection, namer: Namer, smallest: int) -> list[Topic]:
+    """Small subjects get lumped together in a large pile. The sign is that only the parts can be named."""
+    if topic.name.score >= CLEAR_NAME or len(topic.rows) < SPLIT_FROM:
+        return [topic]
+    parts = [Topic(part.rows, namer.names(part.rows)) for part in _merge_twins(_parts(topic, collection, namer))]
+    bar = max(GOOD_NAME, topic.name.score + 0.1)
+    apart = [p for p in parts if len(p.rows) >= smallest and p.name.score >= bar and p.name.key != topic.name.key]
+    rest = np.setdiff1d(topic.rows, _union(apart)) if apart else topic.rows
+    if not apart or 0 < len(rest) < 3:
+        return [topic]
+    return apart + ([Topic(rest, namer.names(rest))] if len(rest) else [])
+
+
+def _merge_twins(topics: list[Topic]) -> list[Topic]:
+    """Groups that ask for the same name are one folder."""
+    twins: dict[str, list[Topic]] = {}
+    for topic in sorted(topics, key=lambda topic: -topic.name.score):
+        if topic.names:
+            twins.setdefault(topic.name.key, []).append(topic)
+    return [Topic(_union(group), group[0].names) for group in twins.values()]
+
+
+def _gather(topics: list[Topic], namer: Namer, total: int) -> list[Topic]:
+    """Put Optics and Mechanics under Physics, unless Physics would be half of the pile."""
+    families: dict[str, list[Topic]] = {}
+    for topic in topics:
+        families.setdefault(_family(topic), []).append(topic)
+    gathered = []
+    for broad, family in families.items():
+        rows = _union(family)
+        names = namer.names(rows) if len(family) > 1 and len(rows) < total / 2 else []
+        names = [name for name in names if name.subject is subject_named(broad) and name.score >= CLEAR_NAME]
+        parts = [t for t in family if names and t.name.key != names[0].key and t.name.score >= FAIR_NAME]
+        gathered += [Topic(rows, names, parts)] if names else family
+    return gathered
+
+
+def _family(topic: Topic) -> str:
+    """The broad subject that a topic could go under. People keep a product such as Git at the top."""
+    subject = next((name.subject for name in topic.names if name.subject and name.score >= FAIR_NAME), None)
+    return topic.name.key if subject is None or subject.is_product else subject.broader or subject.names["en"]
+
+
+def _subfolders(topic: Topic, topics: list[Topic], collection: Collection) -> list[Topic]:
+    if len(topic.rows) < 2 * SPLIT_FROM:
+        return []
+    taken = {other.name.key for other in topics} | {
+        name.key for name in topic.names if name.score > 0.6 * topic.name.score
+    }
+    taken |= {Name(other.name.subject.broader, 0).key for other in topics if other.name.subject}
+    parts = [
+        Topic(part.rows, [name for name in part.names if name.key not in taken])
+        for part in _parts(topic, collection, Namer(collection, topic.rows))
+    ]
+    distinct = _merge_twins([part for part in parts if part.name.score >= SUBFOLDER_NAME])
+    return distinct if len(distinct) > 1 else []
+
+
+def _union(topics: list[Topic]) -> Rows:
+    return np.sort(np.concatenate([topic.rows for topic in topics]))
+
+
+def _seats(collection: Collection, topics: list[Topic], home: dict[int, str], near: dict[int, Rows]) -> dict[int, Seat]:
+    seats = {}
+    for topic in topics:
+        points = collection.points.take(topic.rows)
+        belonging = (len(points) * points.towards(points) - points.own_likeness()) / (len(points) - 1)
+        belonging /= max(float(np.median(belonging)), 0.02)
+        for row, closeness in zip(topic.rows.tolist(), belonging.tolist(), strict=True):
+            others = [home[other].split("/")[0] for other in near[row].tolist() if other in home]
+            rivals = [folder for folder in others if folder != topic.name.text]
+            support = 1 - len(rivals) / max(len(others), 1)
+            confidence = min(0.35 + 0.6 * support, 1.25 * max(closeness, 0))
+            seats[row] = Seat(home[row], confidence, max(rivals, key=rivals.count, default=None), near[row][:3])
+    return seats

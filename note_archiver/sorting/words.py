@@ -1,0 +1,93 @@
+"""Text to terms, in any script."""
+
+import re
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+HAN_RUN = re.compile(f"[{HAN}]+")
+UNSPACED = re.compile("[\uac00-\ud7a3\u0e00-\u0e7f]{2,}")  # Korean and Thai, compared by pairs of letters
+LETTER = "a-zß-öø-ɏ\u0370-\u058f\u05d0-\u06ff\u0900-\u0dff\u1e00-\u1fff\u30a1-\u30fc"
+WORD = re.compile(f"[{LETTER}][{LETTER}0-9]*(?:\\+\\+)?")
+ASCII_WORD = re.compile(r"[a-z][a-z0-9]*(?:\+\+)?")
+SCRIPTS = {
+    "ja": re.compile("[\u3041-\u30ff]"),
+    "ko": re.compile("[\uac00-\ud7a3]"),
+    "zh": re.compile(f"[{HAN}]"),
+    "ru": re.compile("[а-яё]{3}"),
+    "other": re.compile("[\u0370-\u03ff\u0530-\u0e7f]{3}"),
+}
+TRADITIONAL = re.compile("[這個們為說來時對會學與於過還進實現發體經開關點應該樣麼]")
+SIMPLIFIED = re.compile("[这个们为说来时对会学与于过还进实现发体经开关点应该样么]")
+FUNCTION_WORDS = {
+    "en": "the and of to is that with for you it this are",
+    "de": "der die das und ist nicht ein eine mit von den wird sich auf für",
+    "fr": "le les et est une des dans pour pas du avec sur",
+    "es": "el los las y es una del por con para como",
+    "pt": "os não uma com para são em da dos é",
+    "it": "il di che è per non della gli con sono",
+    "nl": "het een van niet zijn voor met op dat",
+}
+# The stop-word lists come from web search, and drop these although notes are often about them.
+MEANINGFUL = {"shell", "web", "computer", "html", "http", "test", "research", "home", "system", "novel", "ai", "c++"}
+
+
+def language_of(text: str) -> str:
+    sample = text[:1500].lower()
+    words = Counter(WORD.findall(sample))
+    if not sample.isascii():
+        counts = {language: len(script.findall(sample)) for language, script in SCRIPTS.items()}
+        script = "ja" if counts["ja"] * 4 > counts["zh"] > 0 else max(counts, key=counts.__getitem__)
+        if counts[script] > 0.25 * words.total():
+            is_traditional = script == "zh" and len(TRADITIONAL.findall(sample)) > len(SIMPLIFIED.findall(sample))
+            return "zh-Hant" if is_traditional else script
+    hits = {language: sum(words[word] for word in common.split()) for language, common in FUNCTION_WORDS.items()}
+    hits["en"] += 1
+    return max(hits, key=hits.__getitem__)
+
+
+def terms(text: str, language: str = "en") -> list[str]:
+    """Stems and words, without the ones that every note has."""
+    stem = _stemmer(language)
+    if text.isascii():
+        return list(filter(None, map(stem, ASCII_WORD.findall(text.lower()))))
+    text = unicodedata.normalize("NFKC", text).lower()
+    found = list(filter(None, map(stem, WORD.findall(text))))
+    if runs := HAN_RUN.findall(text):
+        import rjieba
+
+        dull = stop_words("zh")
+        found += [word for word in rjieba.cut(" ".join(runs)) if word != " " and word not in dull]
+    return found + [run[i : i + 2] for run in UNSPACED.findall(text) for i in range(len(run) - 1)]
+
+
+@lru_cache(maxsize=200_000)
+def term_id(term: str) -> int:
+    """Terms are kept as numbers, which are small and the same in every run."""
+    return zlib.crc32(term.encode("utf-8", "replace"))
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(["en", language[:2]]) - MEANINGFUL)
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    import Stemmer
+
+    # One stemmer for every Latin-script language, so that a name such as Docker is one term in all.
+    latin, cyrillic, dull = Stemmer.Stemmer("english"), Stemmer.Stemmer("russian"), stop_words(language)
+
+    @lru_cache(maxsize=100_000)
+    def stem(word: str) -> str:
+        if word in dull or not 1 < len(word) < 40:
+            return ""
+        return str((cyrillic if "а" <= word[0] <= "ё" else latin).stemWord(word))
+
+    return stem

@@ -1,0 +1,98 @@
+"""Where the program keeps its own files: private to the user, and never among the notes."""
+
+import json
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+APP = "note-archiver"
+IDENTITY = "folder.json"
+LANDMARKS = 50
+
+
+def config_file() -> Path:
+    return platformdirs.user_config_path(APP, appauthor=False) / "config.toml"
+
+
+def cache_dir() -> Path:
+    return private(platformdirs.user_cache_path(APP, appauthor=False))
+
+
+def data_dir() -> Path:
+    return private(platformdirs.user_data_path(APP, appauthor=False))
+
+
+def private(directory: Path) -> Path:
+    directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return directory
+
+
+def write_atomically(file: Path, text: str) -> None:
+    """Replace `file` in one step. A symlink in its place is replaced, not followed."""
+    draft = file.with_name(f".{file.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as stream:
+            stream.write(text)
+        with suppress(OSError):
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def keep_newest(directory: Path, count: int) -> None:
+    for file in sorted(directory.iterdir(), key=lambda file: file.stat().st_mtime)[:-count]:
+        file.unlink(missing_ok=True)
+
+
+def folder_state(root: Path) -> Path:
+    """The directory that holds the journal and other data of the notes folder at `root`.
+
+    Nothing is written among the notes to mark them, so the folder is recognised by any two of its
+    path (changed by a rename), its inode (changed by a restore, and reused) and the names in it.
+    """
+    from filelock import FileLock
+
+    inode, names = root.stat().st_ino, _landmarks(root)
+
+    def likeness(known: dict[str, object]) -> int:
+        landmarks = known["names"]
+        familiar = isinstance(landmarks, list) and any(os.path.lexists(root / name) for name in landmarks)
+        return 2 * (known["path"] == str(root)) + 2 * (known["inode"] == inode) + 3 * familiar
+
+    with FileLock(data_dir() / "folders.lock"):
+        identities = _identities()
+        home = max(identities, key=lambda home: likeness(identities[home]), default=None)
+        if home is None or likeness(identities[home]) < 4:
+            home = Path(tempfile.mkdtemp(prefix="", dir=private(data_dir() / "folders")))
+        write_atomically(home / IDENTITY, json.dumps({"path": str(root), "inode": inode, "names": names}))
+    return home
+
+
+def recent_folders() -> list[Path]:
+    folders = dict.fromkeys(Path(str(known["path"])) for known in _identities().values())
+    return [folder for folder in folders if folder.is_dir()]
+
+
+def _landmarks(root: Path) -> list[str]:
+    """Names that would not be found in just any notes folder, subfolders first because they stay."""
+    with os.scandir(root) as entries:
+        found = sorted((not entry.is_dir(), entry.name) for entry in entries)
+    return [name for _, name in found if not name.startswith((".", "ARCHIVE_PLAN"))][:LANDMARKS]
+
+
+def _identities() -> dict[Path, dict[str, object]]:
+    """Each known folder's state directory and identity, the most recently used first."""
+    files = sorted(data_dir().glob(f"folders/*/{IDENTITY}"), key=lambda file: -file.stat().st_mtime_ns)
+    found = {}
+    for file in files:
+        with suppress(ValueError):
+            found[file.parent] = json.loads(file.read_bytes())
+    return found
