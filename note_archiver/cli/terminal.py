@@ -1,0 +1,74 @@
+"""Results to stdout; progress, messages and questions to stderr."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+from note_archiver.errors import ArchiverError, explain
+from note_archiver.events import Event, Progress
+from note_archiver.notes.text import UNPRINTABLE, printable, printable_lines
+
+COLOURS = {"folder": "blue", "added": "green", "removed": "red"}
+
+
+class Terminal:
+    def __init__(self, *, yes: bool = False) -> None:
+        self._yes = yes
+        self._is_live = sys.stderr.isatty()
+
+    def report(self, event: Event) -> None:
+        if not isinstance(event, Progress):
+            self.say(str(event))
+        elif self._is_live:
+            count = f" {event.done:,}/{event.total:,}" if event.total else f" {event.done:,}" if event.done else ""
+            typer.echo(f"\x1b[K\x1b[?7l{printable(event.stage)}{count}…\x1b[?7h\r", err=True, nl=False)
+
+    def say(self, message: str) -> None:
+        self.clear()
+        typer.echo(printable_lines(message), err=True)
+
+    def result(self, text: str) -> None:
+        self.clear()
+        typer.echo(printable_lines(text))
+
+    def lines(self, title: str, lines: Iterable[tuple[str, str]]) -> None:
+        self.clear()
+        styled = [typer.style(text, fg=COLOURS[kind]) if kind in COLOURS else text for kind, text in lines]
+        if styled:
+            typer.echo("\n".join([typer.style(title, bold=True), *styled, ""]))
+
+    def json(self, value: object) -> None:
+        self.clear()
+        text = re.sub(UNPRINTABLE, lambda found: json.dumps(found[0])[1:-1], json.dumps(value, ensure_ascii=False))
+        typer.echo(text)
+
+    def confirm(self, question: str) -> bool:
+        if self._yes:
+            return True
+        if not sys.stdin.isatty():
+            raise ArchiverError(f"{question} There is no terminal to ask in: pass --yes to agree.")
+        self.clear()
+        return typer.confirm(printable_lines(question), default=False, err=True)
+
+    def clear(self) -> None:
+        if self._is_live:
+            typer.echo("\x1b[K", err=True, nl=False)
+
+
+@contextmanager
+def terminal(*, yes: bool = False) -> Iterator[Terminal]:
+    """A failure ends the command with its message and status 1."""
+    opened = Terminal(yes=yes)
+    try:
+        yield opened
+    except BrokenPipeError:
+        raise
+    except (ArchiverError, OSError) as error:
+        opened.say(explain(error))
+        raise typer.Exit(1) from error
+    finally:
+        opened.clear()

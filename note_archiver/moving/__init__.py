@@ -1,0 +1,1 @@
+"""From a plan to changes on disk, and back. Only `disk` alters notes."""

@@ -1,0 +1,59 @@
+"""What goes along with a note."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from note_archiver.moving.vault import Vault
+from note_archiver.notes.habits import ATTACHMENTS, Habits
+from note_archiver.notes.links import name_key
+from note_archiver.notes.names import base, join, parent, stem, suffix
+from note_archiver.notes.note import TEXT_SUFFIXES
+
+NEVER = TEXT_SUFFIXES | {".canvas", ".base"}
+
+
+class Attachments:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._habits: Habits | None = None
+        self._users: dict[str, dict[str, set[str]]] = {}
+
+    def of(self, note: str, new_path: str) -> Iterator[tuple[str, str]]:
+        """Each file or folder that belongs to this note alone, with the name that it should get."""
+        yield from self._companions(note, new_path)
+        if parent(new_path) != parent(note) and note in self._vault.pages:
+            found = (self._vault.layout.resolve(note, link) for link in self._vault.pages[note].links)
+            for path in sorted({target.path for target in found if target}):
+                is_beside = parent(path) == parent(note) and path in self._vault.listing.files
+                if (
+                    is_beside
+                    and suffix(path) not in NEVER
+                    and self._used_by(path) == {note}
+                    and not self._is_stored(path)
+                ):
+                    yield path, base(path)
+
+    def _companions(self, note: str, new_path: str) -> Iterator[tuple[str, str]]:
+        """Typora's `note.assets`, a saved page's `note_files`, and Notion's folder named like the page."""
+        endings = [".assets", "_files", ".files"] + ([""] if len(stem(note).rpartition(" ")[2]) == 32 else [])
+        for ending in endings:
+            folder = join(parent(note), stem(note) + ending)
+            if folder in self._vault.listing.folders and not f"{new_path}/".startswith(f"{folder}/"):
+                is_page = suffix(note) in (".html", ".htm")
+                if is_page or not any(suffix(path) in NEVER for path in self._vault.files_in([folder])):
+                    yield folder, base(folder) if is_page else stem(new_path) + ending
+
+    def _used_by(self, path: str) -> set[str]:
+        key = name_key(path)
+        if key not in self._users:
+            users = self._users[key] = defaultdict[str, set[str]](set)
+            for source in self._vault.linking_to([key]):
+                for link in self._vault.pages[source].links:
+                    if link.key == key and (target := self._vault.layout.resolve(source, link)):
+                        users[target.path].add(source)
+        return self._users[key][path]
+
+    def _is_stored(self, path: str) -> bool:
+        if parent(path):
+            self._habits = self._habits or Habits(self._vault.reader, self._vault.listing)
+        return bool(self._habits and self._habits.owner_of_folder(parent(path)) == ATTACHMENTS)

@@ -1,0 +1,71 @@
+"""Changes as lines for a person, or as JSON. Both front ends show the same."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from note_archiver.errors import Unreadable
+from note_archiver.moving.changes import Changes, Edit
+from note_archiver.notes.names import base
+from note_archiver.notes.text import decode, printable
+from note_archiver.plan.tree import branches
+
+Kind = Literal["plain", "folder", "added", "removed"]
+Line = tuple[Kind, str]
+CONTEXT = 50
+
+
+def tree_before(changes: Changes) -> list[Line]:
+    files = {move.source: "" for move in changes.moves}
+    return list(_tree(files, dict.fromkeys(changes.removed_folders, "  (emptied, removed)")))
+
+
+def tree_after(changes: Changes) -> list[Line]:
+    files = {
+        move.target: (f"  ← {move.source}" if move.source != base(move.target) else "")
+        + "  (attachment)" * move.is_attachment
+        for move in changes.moves
+    }
+    return list(_tree(files, dict.fromkeys(changes.new_folders, "  (new)")))
+
+
+def link_diff(changes: Changes) -> list[Line]:
+    lines: list[Line] = []
+    for edit in changes.edits:
+        for number, old, new in _changed_lines(edit):
+            same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+            start = same - CONTEXT if same > 2 * CONTEXT else 0
+            old, new = (("…" if start else "") + printable(text[start:].strip()) for text in (old, new))
+            lines += [("folder", f"{printable(edit.path)}:{number}"), ("removed", f"- {old}"), ("added", f"+ {new}")]
+    return lines
+
+
+def as_json(changes: Changes) -> dict[str, object]:
+    return {
+        "new_folders": changes.new_folders,
+        "moves": [{"from": move.source, "to": move.target, "attachment": move.is_attachment} for move in changes.moves],
+        "edits": [
+            {
+                "path": edit.path,
+                "lines": [{"line": n, "before": old, "after": new} for n, old, new in _changed_lines(edit)],
+            }
+            for edit in changes.edits
+        ],
+        "removed_folders": changes.removed_folders,
+        "skipped": changes.skipped,
+        "unknown_links": changes.unknown,
+    }
+
+
+def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
+    """A link edit never adds or removes a line."""
+    try:
+        pairs = zip(decode(edit.before).split("\n"), decode(edit.after).split("\n"), strict=False)
+    except Unreadable:
+        return []
+    return [(number, old, new) for number, (old, new) in enumerate(pairs, 1) if old != new]
+
+
+def _tree(files: dict[str, str], marked: dict[str, str]) -> Iterator[Line]:
+    for path, branch in branches([*files, *marked]).items():
+        label = base(path) + (files[path] if path in files else f"/{marked.get(path, '')}")
+        yield "plain" if path in files else "folder", branch + printable(label)

@@ -1,0 +1,129 @@
+"""Keeping every link on its target while files move."""
+
+import os
+import re
+import stat
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+
+from note_archiver.errors import Unreadable
+from note_archiver.moving.source import CannotRelink, Source
+from note_archiver.moving.spelling import paths_to, spelled
+from note_archiver.moving.vault import MISREAD, Vault
+from note_archiver.notes.layout import Layout, Target
+from note_archiver.notes.links import Link, find_links
+from note_archiver.notes.outline import read_properties, split_front_matter
+from note_archiver.notes.scan import Version
+
+NOT_ASCII = r"[^\x00-\x7f]"
+ENOUGH_TO_DETECT = 20
+
+
+@dataclass(frozen=True)
+class Journey:
+    """One file: where it is on disk, where its links were written from, and where it ends up."""
+
+    actual: str
+    old: str
+    new: str
+
+
+@dataclass
+class Relinker:
+    vault: Vault
+    old: Layout
+    new: Layout
+    destination: Callable[[str], str]  # from a path in the old layout to its place in the new
+    keys: set[str]  # the name keys of all that moves, before and after
+    leave: Collection[tuple[str, str]] = ()
+    spared: list[tuple[str, str]] = field(default_factory=list)
+
+    def concerned(self, moving: Collection[str]) -> list[str]:
+        """The files whose links the moves could affect."""
+        return sorted(self.vault.linking_to({*self.keys, MISREAD}) | (self.vault.pages.keys() & moving))
+
+    def rewrite(self, journey: Journey) -> tuple[Source, Source] | None:
+        """The file before and after, or None if no link in it would break."""
+        page = self.vault.pages[journey.actual]
+        broken = {}
+        for link in page.links:
+            if (journey.old != journey.new or link.key in self.keys or not page.is_unicode) and (
+                found := self._breaks(journey, link, page.is_unicode)
+            ):
+                broken[link] = found
+        if not broken:
+            return None
+        try:
+            before = self._editable(journey.actual)
+            try:
+                return before, self._patched(before, journey, broken, ascii_only=False)
+            except CannotRelink:
+                return before, self._patched(before, journey, broken, ascii_only=True)
+        except CannotRelink as error:
+            raise CannotRelink(str(error), {link.key for link in broken}) from error
+
+    def same_targets(self, journey: Journey, old_links: list[Link], new_links: list[Link]) -> bool:
+        return len(old_links) == len(new_links) and all(
+            (now := self.new.resolve(journey.new, new)) is not None and now.path == self.destination(was.path)
+            for old, new in zip(old_links, new_links, strict=True)
+            if (journey.old, old.target) not in self.leave and (was := self.old.resolve(journey.old, old))
+        )
+
+    def _breaks(self, journey: Journey, link: Link, is_unicode: bool) -> Target | None:
+        """What the link points at, if left as it is it would no longer."""
+        if (journey.old, link.target) in self.leave:
+            return None
+        was, now = self.old.resolve(journey.old, link), self.new.resolve(journey.new, link)
+        if was is None and not is_unicode and not link.target.isascii():
+            self._doubt(journey, link)
+        if was and not self._holds(was, now):
+            return was
+        if now and (was is None or was[1:] != now[1:]):
+            self.spared.append((journey.new, link.target))
+        return None
+
+    def _holds(self, was: Target, now: Target | None) -> bool:
+        if now is None or now.path != self.destination(was.path):
+            return False
+        only_obsidian_finds_it = now.route == "named" and was.route != "named"
+        return not only_obsidian_finds_it and now.tied <= was.tied
+
+    def _doubt(self, journey: Journey, link: Link) -> None:
+        """A few legacy characters can be misread, and then a good link looks dangling."""
+        shape = re.compile(f"{NOT_ASCII}+".join(map(re.escape, re.split(f"{NOT_ASCII}+", link.key))))
+        suspects = set(filter(shape.fullmatch, self.keys)) | ({link.key} if journey.old != journey.new else set())
+        if suspects and len(re.findall(NOT_ASCII, self.vault.source(journey.actual).text)) < ENOUGH_TO_DETECT:
+            raise CannotRelink("it has too little text to be sure of its encoding; save it as UTF-8", suspects)
+
+    def _editable(self, path: str) -> Source:
+        try:
+            source, location = self.vault.source(path), self.vault.sandbox.locate(path)
+            info = os.stat(location)
+        except (Unreadable, OSError) as error:
+            raise CannotRelink("it changed while it was being read") from error
+        if Version.of(info) != self.vault.listing.files[path]:
+            raise CannotRelink("it changed while it was being read")
+        if not (info.st_mode & stat.S_IWUSR and os.access(location, os.W_OK)):
+            raise CannotRelink("it is read-only")
+        return source
+
+    def _patched(self, before: Source, journey: Journey, broken: dict[Link, Target], ascii_only: bool) -> Source:
+        patches = [
+            (link.start, link.end, spelled(link, self._path(journey, link, was), ascii_only=ascii_only))
+            for link, was in broken.items()
+        ]
+        after = before.patched(patches, self.vault.reader.settings.candidate_encodings)
+        if not self.same_targets(
+            journey, self.vault.pages[journey.actual].links, find_links(journey.actual, after.text)
+        ):
+            raise CannotRelink("the new path has characters that its kind of link cannot hold")
+        fronts = [split_front_matter(source.text)[0] for source in (before, after)]
+        if fronts[0] != fronts[1] and read_properties(fronts[0]).keys() != read_properties(fronts[1]).keys():
+            raise CannotRelink("the new path would break its front matter")
+        return after
+
+    def _path(self, journey: Journey, link: Link, was: Target) -> str:
+        for path in paths_to(self.destination(was.path), journey.new, link, was.route, self.new.root):
+            if self._holds(was._replace(tied=False), self.new.resolve(journey.new, replace(link, target=path))):
+                return path
+        raise CannotRelink("no path would lead to the right file")

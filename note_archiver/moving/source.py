@@ -1,0 +1,61 @@
+"""A file's text tied to its bytes, so that an edit leaves every other byte alone."""
+
+import codecs
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from note_archiver.errors import ArchiverError, Unreadable
+from note_archiver.notes.text import encoding_of
+
+Patch = tuple[int, int, str]  # start, end, and what goes there
+# The mark stays in the text, so that offsets count it.
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class CannotRelink(ArchiverError):
+    """`keys` are the name keys of the links at fault."""
+
+    def __init__(self, reason: str, keys: set[str] | None = None) -> None:
+        super().__init__(reason)
+        self.keys = keys or set()
+
+
+@dataclass(frozen=True)
+class Source:
+    data: bytes
+    codec: str
+    text: str
+
+    @classmethod
+    def of(cls, data: bytes, candidates: Sequence[str]) -> "Source":
+        codec = encoding_of(data, candidates)
+        codec = next((name for mark, name in MARKS.items() if data.startswith(mark)), codec)
+        if data.isascii() and data.decode(codec, "replace") == data.decode():
+            codec = "utf-8"  # what its editor will take it for once a link needs more than ASCII
+        return cls(data, codec, data.decode(codec, "replace"))
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.codec.startswith("utf")
+
+    def patched(self, patches: list[Patch], candidates: Sequence[str]) -> "Source":
+        """Re-encoding may change bytes, so only the patches are encoded and spliced in."""
+        pieces, expected, at, byte = [], [], 0, 0
+        try:
+            for start, end, new in patches:
+                kept = byte + len(self.text[at:start].encode(self.codec))
+                pieces += [self.data[byte:kept], new.encode(self.codec)]
+                expected += [self.text[at:start], new]
+                at, byte = end, kept + len(self.text[start:end].encode(self.codec))
+            result = Source.of(b"".join(pieces) + self.data[byte:], candidates)
+        except (UnicodeError, Unreadable) as error:
+            raise CannotRelink(f"its encoding, {self.codec}, cannot hold the new path; save it as UTF-8") from error
+        if result.text != "".join(expected) + self.text[at:]:
+            raise CannotRelink(f"it might be misread once edited, being in {self.codec}; save it as UTF-8")
+        return result

@@ -1,0 +1,124 @@
+"""Every file in the folder and the links in it. Looking again reads only what changed."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from note_archiver.errors import Unreadable
+from note_archiver.events import Report, counted, silent
+from note_archiver.moving.changes import Changes
+from note_archiver.moving.source import Source
+from note_archiver.notes.layout import Layout
+from note_archiver.notes.links import LINKING_SUFFIXES, Link, find_links
+from note_archiver.notes.names import PLAN_NAME, base, same_key, suffix
+from note_archiver.notes.note import Reader, digest_of
+from note_archiver.notes.scan import SYMLINK, Listing, Version, scan
+from note_archiver.plan.document import STAMP
+
+MISREAD = "misread"  # the key of links whose spelling is in doubt
+
+
+class Page(NamedTuple):
+    links: list[Link]
+    digest: str
+    is_unicode: bool
+
+
+class Vault:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.sandbox = reader, reader.sandbox
+        self.listing = Listing()
+        self.layout = Layout(self.sandbox)
+        self.pages: dict[str, Page] = {}
+        self._unreadable: dict[str, str] = {}
+        self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
+
+    def refresh(self, report: Report = silent) -> bool:
+        """Catch up with the disk. True if anything had changed."""
+        old, new = self.listing, scan(self.sandbox, report)
+        changed = [
+            path for path, version in new.files.items() if old.files.get(path) != version or path in self._unreadable
+        ]
+        for path in (old.files.keys() - new.files.keys()) | (old.closed.keys() - new.closed.keys()):
+            self._forget(path)
+            self.layout.remove(path)
+        for path in new.closed.keys() - new.folders:
+            self.layout.add(path)
+        for path in counted(changed, "Finding links", report):
+            self._learn(path)
+        self.listing = new
+        return old != new
+
+    def follow(self, changes: Changes) -> None:
+        """Take in changes of our own without listing the folder again."""
+        if any(move.source in self.listing.folders for move in changes.moves):
+            self.refresh()
+            return
+        self.listing.folders = self.listing.folders.union(changes.new_folders).difference(changes.removed_folders)
+        for move in changes.moves:
+            self._forget(move.source)
+            self.layout.remove(move.source)
+            del self.listing.files[move.source]
+        for path in {move.target for move in changes.moves} | {edit.path for edit in changes.edits}:
+            with suppress(OSError):
+                self.listing.files[path] = Version.of(os.lstat(self.sandbox.locate(path)))
+                self._learn(path)
+
+    def source(self, path: str) -> Source:
+        return Source.of(self.sandbox.read(path), self.reader.settings.candidate_encodings)
+
+    def linking_to(self, keys: Iterable[str]) -> set[str]:
+        return {path for key in keys for path in self._linking.get(key, ())}
+
+    def files_in(self, paths: Iterable[str]) -> list[str]:
+        """These files, and the files inside these folders."""
+        given = list(paths)
+        folders = tuple(f"{path}/" for path in given if path in self.listing.folders)
+        inside = (
+            [path for path in (*self.listing.files, *self.listing.closed) if path.startswith(folders)]
+            if folders
+            else []
+        )
+        return [path for path in given if path not in self.listing.folders] + inside
+
+    def unknown(self) -> dict[str, str]:
+        """What may hold links that we cannot see, and why."""
+        closed = {
+            path: reason
+            for path, reason in self.listing.closed.items()
+            if reason != SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
+        }
+        outer = next((above for above in self.sandbox.root.parents if (above / ".obsidian").is_dir()), None)
+        if outer and not self.sandbox.exists(".obsidian"):
+            closed[str(outer)] = "the rest of the Obsidian vault, which is the better folder to choose"
+        return closed | self._unreadable
+
+    def _learn(self, path: str) -> None:
+        self._forget(path)
+        self.layout.add(path)
+        if suffix(path) not in LINKING_SUFFIXES or same_key(base(path)) == same_key(PLAN_NAME):
+            return
+        data = b"[["
+        try:
+            data = self.sandbox.read(path)
+            source = Source.of(data, self.reader.settings.candidate_encodings)
+        except Unreadable as error:
+            if b"[[" in data or b"](" in data:
+                self._unreadable[path] = str(error)
+            return
+        links = [] if STAMP.search(source.text[-200:]) else find_links(path, source.text)
+        self.pages[path] = Page(links, digest_of(source.text), source.is_unicode)
+        for key in self._keys(self.pages[path]):
+            self._linking[key].add(path)
+
+    def _forget(self, path: str) -> None:
+        self._unreadable.pop(path, None)
+        for key in self._keys(self.pages.pop(path)) if path in self.pages else ():
+            self._linking[key].discard(path)
+
+    @staticmethod
+    def _keys(page: Page) -> set[str]:
+        in_doubt = not page.is_unicode and not all(link.written.isascii() for link in page.links)
+        return {link.key for link in page.links} | ({MISREAD} if in_doubt else set())

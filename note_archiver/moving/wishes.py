@@ -1,0 +1,102 @@
+"""What a plan asks for, checked line by line against the disk."""
+
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass
+
+from note_archiver.errors import ArchiverError
+from note_archiver.moving.vault import Vault
+from note_archiver.notes.names import PLAN_NAME, base, join, name_problem, same_key, suffix
+from note_archiver.notes.note import is_note
+from note_archiver.plan.document import Document, Item
+from note_archiver.plan.evidence import folder_problem
+
+
+@dataclass(frozen=True)
+class Wish:
+    path: str
+    folder: str
+    name: str
+
+
+class WrongPlan(ArchiverError):
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__("Nothing was moved. Fix the plan first:\n" + "\n".join(problems[:30]))
+
+
+class PlanReader:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._folders = {same_key(folder): folder for folder in sorted(vault.listing.folders, reverse=True)}
+        self._files: dict[str, list[str]] = defaultdict(list)
+        for path in vault.listing.files:
+            self._files[same_key(path)].append(path)
+
+    def wishes(self, document: Document) -> tuple[list[Wish], list[str]]:
+        """The moves, and a remark on each ticked line that is skipped."""
+        wishes, problems = [], []
+        skipped = [f"line {line} {why}" for line, why in document.unusable]
+        first_line: dict[str, int] = {}
+        for section in document.sections:
+            ticked = [item for item in section.items if item.ticked]
+            if section.folder is None or not ticked:
+                continue
+            try:
+                folder = self.folder(section.folder)
+            except ArchiverError as error:
+                problems.append(f"line {section.line}: {error}")
+                folder = ""
+            for item in ticked:
+                try:
+                    if (path := self._file(item)) is None:
+                        why = self._vault.listing.closed.get(item.path, "not there")
+                        skipped.append(f"line {item.line}: {item.path} is {why}")
+                    elif first_line.setdefault(path, item.line) != item.line:
+                        raise ArchiverError(f"{path} is already ticked on line {first_line[path]}")
+                    elif join(folder, name := new_name(path, item.rename)) != path:
+                        wishes.append(Wish(path, folder, name))
+                except ArchiverError as error:
+                    problems.append(f"line {item.line}: {error}")
+        if problems:
+            raise WrongPlan(problems)
+        return wishes, skipped
+
+    def folder(self, typed: str) -> str:
+        """A folder that exists keeps its spelling, since `photos` and `Photos` are one on many disks."""
+        if not typed.strip():
+            raise ArchiverError("the heading names no folder; write `## .` for the top")
+        folder = ""
+        for name in filter(None, self._vault.sandbox.relative(typed).split("/")):
+            folder = join(folder, name)
+            folder = (
+                folder if folder in self._vault.listing.folders else self._folders.setdefault(same_key(folder), folder)
+            )
+        if problem := folder_problem(folder, self._vault.sandbox):
+            raise ArchiverError(problem)
+        return folder
+
+    def _file(self, item: Item) -> str | None:
+        listing = self._vault.listing
+        if item.path in listing.closed:
+            return None
+        path = item.path if item.path in listing.files else self._vault.sandbox.relative(item.path.strip())
+        if same_key(path) == same_key(PLAN_NAME):
+            raise ArchiverError("the plan cannot move itself")
+        if not path or path in listing.folders:
+            raise ArchiverError(f"{item.path} is a folder; list the notes in it")
+        found = [path] if path in listing.files else self._files.get(same_key(path), [])
+        if len(found) > 1:
+            raise ArchiverError(f"{path} could be {' or '.join(found)}")
+        return found[0] if found else None
+
+
+def new_name(path: str, rename: str | None) -> str:
+    """A new name that is typed without the extension keeps it."""
+    if not rename or rename == base(path):
+        return base(path)
+    name = rename.strip()
+    if suffix(name) != suffix(path) and not (is_note(name) and is_note(path)):
+        name += posixpath.splitext(path)[1]
+    if problem := name_problem(name) or ("is the plan's" if same_key(name) == same_key(PLAN_NAME) else None):
+        raise ArchiverError(f"the new name {name} {problem}")
+    return name
