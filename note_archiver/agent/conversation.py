@@ -1,0 +1,87 @@
+"""The messages of a run, kept small enough for the server's context."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from note_archiver.agent.dialects import DIALECTS, Json, Overflow, Reply
+from note_archiver.agent.endpoint import Endpoint
+
+MAX_WINDOW = 12_000  # more history than this costs more than it helps
+DROPPED = "[dropped to save room]"
+NUDGE = "That was no tool call, and only tool calls count. Call a tool; end with write_summary."
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass
+class Turn:
+    reply: Reply
+    results: list[str] = field(default_factory=list)
+
+
+class Conversation:
+    def __init__(self, endpoint: Endpoint, tools: list[Json]) -> None:
+        self.dialect, self._model, self._tools = DIALECTS[endpoint.api], endpoint.model, tools
+        self._instructions = files(__package__).joinpath("instructions.txt").read_text("utf-8").strip()
+        self.context = endpoint.context
+        self.turns: list[Turn] = []
+        self._density = 1.0  # the server's tokens for each of our estimate
+
+    @property
+    def window(self) -> int:
+        """Tokens that a request may take, leaving room for the reply."""
+        return min(MAX_WINDOW, self.context - max(600, self.context // 5))
+
+    def tokens(self, value: object) -> int:
+        """A high estimate, until the server's counts show that it is not high enough."""
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = re.sub(r'"(?:encrypted_content|thought_signature)": "[^"]*"', "", text)
+        wide = len(text) - len(text.encode("ascii", "ignore"))
+        return int(self._density * ((len(text) - wide) / 3.3 + 1.2 * wide))
+
+    def learn(self, request: Json, counted: int) -> None:
+        self._density *= max(1.0, counted / self.tokens(request))
+
+    def shrink(self, request: Json, context: int | None) -> None:
+        """The server refused this request as too long."""
+        self.context = min(self.context, context or self.context)
+        if self.tokens(request) <= self.window:
+            self.context = min(self.context, int(self.tokens(request) * 0.95))
+
+    def room_for_results(self, state: str, reply: Reply) -> int:
+        own = self.tokens(reply.echo) if self._can_echo(reply) else 0
+        return self.window - self.tokens(self._request(state, [])) - own - 30 * len(reply.calls)
+
+    def request(self, state: str, window: int) -> tuple[Json, list[str]]:
+        """The request, and the tool results that are whole in it. The oldest go first."""
+        if self.turns and not self._can_echo(self.turns[-1].reply):
+            self.turns = self.turns[-1:]
+        while self.tokens(request := self._request(state, self.turns)) > window:
+            if not self.turns:
+                raise Overflow(None)
+            oldest = self.turns[0].results
+            long = [place for place, result in enumerate(oldest) if len(result) > 150]
+            if not long:
+                self.turns.pop(0)
+            for place in long[-1:] if len(self.turns) == 1 else long:
+                oldest[place] = DROPPED
+        return request, [result for turn in self.turns for result in turn.results]
+
+    def _can_echo(self, reply: Reply) -> bool:
+        return self.tokens(reply.echo) <= self.window // 3
+
+    def _request(self, state: str, turns: list[Turn]) -> Json:
+        messages: list[Json] = []
+        for turn in turns:
+            if not self._can_echo(turn.reply) or not turn.reply.echo:  # a reply cannot be cut, so it goes whole
+                state += "\n\nResults of your earlier calls:\n" + "\n".join(turn.results or [NUDGE])
+                continue
+            messages += turn.reply.echo
+            messages += map(self.dialect.result, turn.reply.calls, turn.results)
+            messages += [] if turn.reply.calls else [{"role": "user", "content": NUDGE}]
+        request = self.dialect.request(
+            self._model, self._instructions, [{"role": "user", "content": state}, *messages], self._tools
+        )
+        sendable: Json = json.loads(SURROGATE.sub("\ufffd", json.dumps(request, ensure_ascii=False)))
+        return sendable

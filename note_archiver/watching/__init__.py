@@ -1,0 +1,1 @@
+"""From file events to settled notes, filed or left for review."""
