@@ -14,6 +14,7 @@ from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.note import Reader, Reading
 from note_archiver.notes.scan import Listing, scan
 from note_archiver.notes.survey import Survey, survey
+from note_archiver.plan.editor import PlanEditor
 from note_archiver.plan.model import Entry, Plan, Scope
 from note_archiver.plan.summary import PlanFile, write_summary
 from note_archiver.sorting import cache
@@ -50,7 +51,7 @@ class Archiver:
         self.root = self.reader.sandbox.root
         self.plan_path = self.root / PLAN_NAME
         self.state = folder_state(self.root)
-        self.mover = Mover(self.reader, self.state, report)
+        self.mover = Mover(self.reader, self.state, lambda event: self.report(event))  # `report` may be swapped
 
     def look(self) -> tuple[Listing, Survey]:
         listing = scan(self.reader.sandbox, self.report)
@@ -93,7 +94,10 @@ class Archiver:
             cache.remember({f"details {self.state.name}": json.dumps(details).encode()})
         return Planned(plan, text, outcome=outcome)
 
-    def details(self) -> dict[str, Entry]:
+    def editor(self) -> PlanEditor:
+        return PlanEditor(self.plan_path, self.reader, self.look()[1].folders, self._details())
+
+    def _details(self) -> dict[str, Entry]:
         """What the planner knew of each note beyond its line in the plan, for as long as the cache keeps it."""
         rows = json.loads(next(iter(cache.recall([f"details {self.state.name}"]).values()), "[]"))
         return {row[0]: Entry(*row) for row in rows}
@@ -122,6 +126,13 @@ class Archiver:
             + "".join(f" ({plural(n, 'file')}: {why})" for why, n in reasons)
             + "."
         )
+
+
+def count_notes(folder: Path, report: Report = silent) -> tuple[int, int]:
+    """How many are loose, and how many filed. It leaves no trace of the folder in the state."""
+    reader = Reader(folder)
+    found = survey(reader, scan(reader.sandbox, report))
+    return len(found.loose), len(found.filed)
 
 
 def plan_as_json(planned: Planned) -> dict[str, object]:

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Event:
-    """Any but `Progress` prints as one line."""
+    """It prints as one line."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,10 @@ class Progress(Event):
     stage: str
     done: int = 0
     total: int | None = None
+
+    def __str__(self) -> str:
+        count = f" {self.done:,}/{self.total:,}" if self.total else f" {self.done:,}" if self.done else ""
+        return f"{self.stage}{count}…"
 
 
 @dataclass(frozen=True)

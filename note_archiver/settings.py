@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from note_archiver.errors import ArchiverError
-from note_archiver.state import config_file
+from note_archiver.state import config_file, private, write_atomically
 
 FOLDER_FILE = ".note-archiver.toml"
 # The folder's file may come from someone else, so it cannot say where notes are sent or what is run.
@@ -62,6 +62,17 @@ def load_settings(user_text: str, folder_text: str = "", folder: Path = Path(), 
     given = {key: value for key, value in flags.items() if value is not None}
     settings = replace(Settings(), **user | local | environment | given)
     return replace(settings, model="") if settings.model == "none" else settings
+
+
+def save_model(user_text: str, model: str, base_url: str) -> None:
+    """Change just these keys of the user's file."""
+    import tomlkit
+
+    _parse(user_text, config_file(), [field.name for field in fields(Settings)])
+    document = tomlkit.parse(user_text)
+    document.update(model=model, base_url=base_url)
+    private(config_file().parent)
+    write_atomically(config_file().resolve(), tomlkit.dumps(document))
 
 
 def _parse(text: str, file: Path, allowed: list[str]) -> dict[str, Any]:

@@ -96,7 +96,8 @@ class Responses:
         calls = _calls([(item.get("call_id"), item) for item in made or written], turn)
         # Nothing is stored, so an item cannot be sent back by its id: only with its content.
         echo = [i for i in items if i.get("type") == "reasoning" and (i.get("encrypted_content") or i.get("content"))]
-        echo += [{"role": "assistant", "content": text}] if text and not written else []
+        said = [{"type": "output_text", "text": text, "annotations": []}]
+        echo += [{"type": "message", "role": "assistant", "content": said}] if text and not written else []
         echo += [
             {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.sendable_arguments}
             for call in calls

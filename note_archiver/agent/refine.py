@@ -45,7 +45,7 @@ def refine(
             agent.run(wishes(desk, scope.goal, rejected))
         except ModelFailure as error:
             kept = f", with the model's {plural(len(agent.editing.log), 'verified edit')}" if agent.editing.log else ""
-            failure = f"{error} This is the local plan{kept}."
+            failure = f"{str(error).rstrip('.')}. This is the local plan{kept}."
             desk.plan.remarks.append(failure)
     if agent.editing.accepted or agent.editing.log:
         desk.plan.model = endpoint.model

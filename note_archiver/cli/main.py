@@ -1,7 +1,9 @@
 """The entry point. Commands import the core only when they run, so that `--help` is instant."""
 
 import io
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +17,7 @@ from note_archiver.errors import ArchiverError
 HELP = """Tidy a folder of notes: a plan you can read, links that survive, and an exact undo.
 
 \b
+  note-archiver demo                     try it on sample notes
   note-archiver ~/Notes                  open the TUI on a folder
   note-archiver plan ~/Notes             write ~/Notes/ARCHIVE_PLAN.md
   note-archiver apply ~/Notes --dry-run  see what it would change
@@ -63,8 +66,20 @@ def open_tui(folder: Annotated[Path | None, typer.Argument(metavar="[FOLDER]", r
         ArchiverApp(root).run()
 
 
+def demo() -> None:
+    """Try it on a throwaway copy of some sample notes."""
+    package = Path(__file__).parent.parent
+    samples = next(home / "sample_notes" for home in (package, package.parent) if (home / "sample_notes").is_dir())
+    copy = Path(tempfile.mkdtemp(prefix="note-archiver-")) / "sample_notes"
+    shutil.copytree(samples, copy, ignore=shutil.ignore_patterns("ARCHIVE_PLAN.md"))
+    typer.echo(copy)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        open_tui(copy)
+
+
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": open_tui,
+    "demo": demo,
     "plan": planning.plan,
     "apply": moving.apply,
     "undo": moving.undo,

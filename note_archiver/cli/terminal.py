@@ -24,8 +24,7 @@ class Terminal:
         if not isinstance(event, Progress):
             self.say(str(event))
         elif self._is_live:
-            count = f" {event.done:,}/{event.total:,}" if event.total else f" {event.done:,}" if event.done else ""
-            typer.echo(f"\x1b[K\x1b[?7l{printable(event.stage)}{count}…\x1b[?7h\r", err=True, nl=False)
+            typer.echo(f"\x1b[K\x1b[?7l{printable(str(event))}\x1b[?7h\r", err=True, nl=False)
 
     def say(self, message: str) -> None:
         self.clear()

@@ -31,8 +31,8 @@ def watch(
     yes: Yes = False,
 ) -> None:
     """File new notes as they arrive. Doubtful ones wait for review."""
-    from note_archiver.watching.clerk import Decision
-    from note_archiver.watching.watcher import Options, Queues, Watcher
+    from note_archiver.watching.reports import Decision, Queues
+    from note_archiver.watching.watcher import Options, Watcher
 
     if ask_model and dry_run:
         raise typer.BadParameter(

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.habits import ATTACHMENTS, Habits
 from note_archiver.notes.links import name_key
-from note_archiver.notes.names import base, join, parent, stem, suffix
-from note_archiver.notes.note import TEXT_SUFFIXES
+from note_archiver.notes.names import TEXT_SUFFIXES, base, join, parent, stem, suffix
 
 NEVER = TEXT_SUFFIXES | {".canvas", ".base"}
 

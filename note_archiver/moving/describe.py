@@ -9,7 +9,7 @@ from note_archiver.notes.names import base
 from note_archiver.notes.text import decode, printable
 from note_archiver.plan.tree import branches
 
-Kind = Literal["plain", "folder", "added", "removed"]
+Kind = Literal["plain", "folder", "added", "removed", "doubt"]
 Line = tuple[Kind, str]
 CONTEXT = 50
 

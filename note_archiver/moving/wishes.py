@@ -1,13 +1,11 @@
 """What a plan asks for, checked line by line against the disk."""
 
-import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
 
 from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
-from note_archiver.notes.names import PLAN_NAME, base, join, name_problem, same_key, suffix
-from note_archiver.notes.note import is_note
+from note_archiver.notes.names import PLAN_NAME, join, new_name, same_key
 from note_archiver.plan.document import Document, Item
 from note_archiver.plan.evidence import folder_problem
 
@@ -88,15 +86,3 @@ class PlanReader:
         if len(found) > 1:
             raise ArchiverError(f"{path} could be {' or '.join(found)}")
         return found[0] if found else None
-
-
-def new_name(path: str, rename: str | None) -> str:
-    """A new name that is typed without the extension keeps it."""
-    if not rename or rename == base(path):
-        return base(path)
-    name = rename.strip()
-    if suffix(name) != suffix(path) and not (is_note(name) and is_note(path)):
-        name += posixpath.splitext(path)[1]
-    if problem := name_problem(name) or ("is the plan's" if same_key(name) == same_key(PLAN_NAME) else None):
-        raise ArchiverError(f"the new name {name} {problem}")
-    return name

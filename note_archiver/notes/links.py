@@ -9,8 +9,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from note_archiver.notes.code_spans import blank_markdown_code, blank_org_code
-from note_archiver.notes.names import base, same_key, suffix
-from note_archiver.notes.note import TEXT_SUFFIXES
+from note_archiver.notes.names import TEXT_SUFFIXES, base, same_key, suffix
 from note_archiver.notes.outline import FRONT_MATTER
 
 Syntax = Literal["wiki", "url", "angle", "html", "org", "bare", "canvas"]

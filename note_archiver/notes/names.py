@@ -4,9 +4,11 @@ import posixpath
 import re
 import unicodedata
 
+from note_archiver.errors import ArchiverError
 from note_archiver.notes.text import UNPRINTABLE
 
 PLAN_NAME = "ARCHIVE_PLAN.md"
+TEXT_SUFFIXES = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".txt", ".text", ".org"}
 MAX_NAME_BYTES = 255
 FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\t]|%%')  # by Windows, macOS or Obsidian
 FILLER = re.compile(
@@ -62,6 +64,18 @@ def name_problem(name: str) -> str | None:
     if name != name.strip() or not is_valid_filename(name, platform="universal"):
         return "is not allowed on Windows"
     return None
+
+
+def new_name(path: str, rename: str | None) -> str:
+    """A new name that is typed without the extension keeps it."""
+    if not rename or rename == base(path):
+        return base(path)
+    name = rename.strip()
+    if suffix(name) != suffix(path) and not {suffix(name), suffix(path)} <= TEXT_SUFFIXES:
+        name += posixpath.splitext(path)[1]
+    if problem := name_problem(name) or ("is the plan's" if same_key(name) == same_key(PLAN_NAME) else None):
+        raise ArchiverError(f"the new name {name} {problem}")
+    return name
 
 
 def legal_name(wish: str, length: int = 60) -> str:

@@ -8,14 +8,13 @@ from typing import Any
 
 from note_archiver.errors import ArchiverError, Unreadable
 from note_archiver.events import Report, counted, silent
-from note_archiver.notes.names import suffix
+from note_archiver.notes.names import TEXT_SUFFIXES, suffix
 from note_archiver.notes.outline import Outline, outline
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.text import decode
 from note_archiver.settings import FOLDER_FILE, Settings, load_settings
 from note_archiver.state import config_file
 
-TEXT_SUFFIXES = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".txt", ".text", ".org"}
 HEAD, TAIL = 10_000, 2_000
 
 

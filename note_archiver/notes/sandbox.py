@@ -70,6 +70,18 @@ class Sandbox:
             raise Unreadable(f"cannot be read: {error.strerror}") from error
 
 
+def typed_path(typed: str) -> Path:
+    """A folder as people paste or drop it: quoted, as a file URL, or with a shell's escapes."""
+    text = typed.strip().strip("'\"").replace("\0", "")
+    if text.startswith("file://"):
+        from urllib.request import url2pathname
+
+        text = url2pathname(text.removeprefix("file://"))
+    elif os.sep == "/" and not os.path.exists(text):
+        text = re.sub(r"\\(.)", r"\1", text)
+    return Path(os.path.expanduser(text))
+
+
 def is_link(location: str) -> bool:
     try:
         info = os.lstat(location)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import plural
@@ -20,10 +21,11 @@ UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
 TASK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s*\\?[\[［【]\s*([xX✓✔√×]?)\s*\\?[\]］】](.*)")
 ARROW = re.compile(r"\s*(?:→|-{1,2}\\?>|-&gt;|=>)\s*")
 FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+LEFT_HEADING = "# Left in place"
 TREE_FENCE = "~~~tree"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Item:
     """A note's line."""
 
@@ -34,6 +36,10 @@ class Item:
     line: int = 0
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         arrow = f" → {code(self.rename)}" if self.rename else ""
         return f"- [{'x' if self.ticked else ' '}] {code(self.path)}{arrow}{self.rest}"
 

@@ -4,7 +4,7 @@ import re
 
 from note_archiver.events import plural
 from note_archiver.notes.names import stem
-from note_archiver.plan.document import TREE_FENCE, Document, Item, Section, stamped
+from note_archiver.plan.document import LEFT_HEADING, TREE_FENCE, Document, Item, Section, stamped
 from note_archiver.plan.markup import code
 from note_archiver.plan.model import Entry, Folder, Plan
 
@@ -30,7 +30,7 @@ def render(plan: Plan) -> str:
     left = {path: entry.reason for path, entry in plan.entries.items() if entry.folder is None} | plan.others
     if left:
         lines = [f"- {code(path)}: {_inert(reason)}" for path, reason in left.items()]
-        sections.append(Section(None, ["# Left in place", "", *lines, ""]))
+        sections.append(Section(None, [LEFT_HEADING, "", *lines, ""]))
     groups = [("The same text", group) for group in plan.duplicates]
     groups += [("Nearly the same", group) for group in plan.near_duplicates]
     if groups:

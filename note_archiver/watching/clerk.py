@@ -1,15 +1,11 @@
 """Decides on settled notes and files the sure ones. The collection is read once, and then only what changes."""
 
 import os
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from typing import Literal
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError, explain
-from note_archiver.events import Event
 from note_archiver.moving.corrections import corrections
 from note_archiver.moving.wishes import Wish
 from note_archiver.notes.names import base, parent, says_nothing
@@ -21,25 +17,11 @@ from note_archiver.plan.model import Entry
 from note_archiver.sorting.draft import why_not_sorted
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.rules import Corrections, overruled
+from note_archiver.watching.reports import Decision
 
 DRIFT = 0.05  # the share of filed notes that may change before the folders are learnt anew
 SAME_NOTE = 0.6
 MOVES_KEPT = 1000
-
-
-@dataclass(frozen=True)
-class Decision(Event):
-    path: str
-    action: Literal["moved", "would move", "waits", "stays", "later"]  # "later" is tried again unprompted
-    detail: str
-    run: int | None = None
-    for_good: bool = False
-    is_doubtful: bool = False
-    time: float = 0.0
-
-    def __str__(self) -> str:
-        action = "waits" if self.action == "later" else self.action
-        return f"{time.strftime('%H:%M:%S', time.localtime(self.time))}  {action:<5}  {self.path} {self.detail}"
 
 
 class Clerk:
@@ -91,11 +73,10 @@ class Clerk:
             early = {path: decision for path in current if (decision := self._before_sorting(path))}
             sortable = [self._read[path][1] for path in current if path not in early]
             entries = self.engine.sort_new(sortable) if self.engine and sortable else self._by_rules(sortable)
-            for decision in early.values():
-                yield replace(decision, time=time.time())
+            yield from early.values()
             for entry in entries:
                 if filed := self._file(entry):
-                    yield replace(filed, time=time.time())
+                    yield filed
 
     def _by_rules(self, notes: list[Note]) -> list[Entry]:
         rules = self._archiver.reader.settings.rules

@@ -20,9 +20,10 @@ from note_archiver.notes.note import is_note
 from note_archiver.notes.scan import Version, scan
 from note_archiver.notes.survey import inboxes
 from note_archiver.state import folder_state
-from note_archiver.watching.clerk import Clerk, Decision
+from note_archiver.watching.clerk import Clerk
 from note_archiver.watching.hints import Hints
 from note_archiver.watching.memory import Memory, Waiting
+from note_archiver.watching.reports import Decision, Queues
 from note_archiver.watching.second_opinion import SecondOpinion
 from note_archiver.watching.settling import Settling, visibly_open
 
@@ -39,12 +40,6 @@ class Options:
     poll: bool = False
     ask_model: bool = False
     accept_unknown: bool = False
-
-
-@dataclass(frozen=True)
-class Queues(Event):
-    settling: dict[str, str]  # each note, and what it is waiting for
-    review: dict[str, str]
 
 
 class Watcher:
@@ -105,7 +100,7 @@ class Watcher:
             else ""
         )
         waiting = f" Left for review: {plural(count, 'note')}." if (count := len(self._review())) else ""
-        self._tell(Notice(f"Watching {self._root}{' (dry run)' * self._options.dry_run}.{record}{waiting}"))
+        self._tell(Notice(f"Watching {self._root.name}{' (dry run)' * self._options.dry_run}.{record}{waiting}"))
 
     def _look(self) -> float:
         """Do what is due. Returns the seconds until something else may be."""

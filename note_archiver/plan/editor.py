@@ -1,0 +1,248 @@
+"""The user's edits to the plan file, made for them. Each is saved at once and can be stepped back."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from note_archiver.errors import ArchiverError, Unreadable
+from note_archiver.notes.names import base, lineage, new_name, same_key
+from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.scan import Version
+from note_archiver.plan.document import LEFT_HEADING, Document, Item, Section, parse
+from note_archiver.plan.evidence import folder_problem
+from note_archiver.plan.markup import CODE_SPAN, span_text
+from note_archiver.plan.model import Entry
+from note_archiver.plan.summary import read_plan
+from note_archiver.state import write_atomically
+
+STEPS_KEPT = 200
+UNSURE = re.compile(rf" unsure(?:, could also be {CODE_SPAN.pattern})?;?")
+SAYS = re.compile(rf"says {CODE_SPAN.pattern}$")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A note's line in the plan, and what the planner knew of it."""
+
+    item: Item
+    folder: str | None  # None if it is left in place
+    known: Entry | None
+
+    @property
+    def path(self) -> str:
+        return self.item.path
+
+    @property
+    def quote(self) -> str:
+        return span_text(says) if (says := SAYS.search(self.item.rest)) else (self.known and self.known.quote) or ""
+
+    @property
+    def runner_up(self) -> str | None:
+        return self.known.runner_up if self.known and self.known.runner_up != self.folder else None
+
+
+class PlanEditor:
+    def __init__(self, file: Path, reader: Reader, existing: Collection[str], details: Mapping[str, Entry]) -> None:
+        self.file, self.existing = file, set(existing)
+        self._reader, self._details = reader, dict(details)
+        self._version: Version | None = None
+        self._document = Document([])
+        self._earlier: deque[list[Section]] = deque(maxlen=STEPS_KEPT)
+        self._texts: dict[str, str] = {}
+        self.folders: dict[str | None, list[Item]] = {}
+        self.reload()
+
+    def reload(self) -> bool:
+        """Take in edits made by hand. True if there were any."""
+        version = Version.of(self.file.stat()) if self.file.exists() else None
+        if version == self._version:
+            return False
+        self._version, self._document = version, parse(read_plan(self.file)) if version else Document([])
+        self._earlier.clear()  # stepping back would discard them
+        self._index()
+        return True
+
+    def line(self, item: Item, folder: str | None) -> Line:
+        return Line(item, folder, self._details.get(item.path))
+
+    def lines(self, keep: Callable[[str | None, Item], bool]) -> list[tuple[str | None, Item]]:
+        return [(folder, item) for folder, items in self.folders.items() for item in items if keep(folder, item)]
+
+    def under(self, folder: str | None) -> list[tuple[str | None, Item]]:
+        inside = [name for name in self.folders if name == folder or (folder and name and folder in lineage(name))]
+        return [(name, item) for name in inside for item in self.folders[name]]
+
+    def doubtful(self) -> list[Line]:
+        return [
+            self.line(item, folder)
+            for folder, item in self.lines(lambda folder, item: folder is not None and not item.ticked)
+        ]
+
+    def destinations(self) -> list[str]:
+        return sorted(
+            {step for folder in (*self.folders, *self.existing) for step in lineage(folder or "")}, key=str.casefold
+        )
+
+    def location(self, path: str | None) -> str:
+        """Where a note is on disk, or the plan itself."""
+        return self._reader.sandbox.locate(path) if path else str(self.file)
+
+    def text_of(self, path: str) -> str:
+        try:
+            return self._reader.note(path).text
+        except Unreadable as error:
+            return f"({error})"
+
+    def search(self, query: str, carry_on: Callable[[], bool]) -> set[str]:
+        """The notes with every word of the query in their name or text. The first search reads them all."""
+        words, found = query.casefold().split(), set()
+        for _, item in self.lines(lambda folder, item: True):
+            if not carry_on():
+                break
+            if item.path not in self._texts:
+                self._texts[item.path] = f"{item.path}\n{self.text_of(item.path)}".casefold()
+            if all(word in self._texts[item.path] for word in words):
+                found.add(item.path)
+        return found
+
+    def tick(self, paths: Collection[str], ticked: bool) -> None:
+        self._change(set(paths), lambda item: _decided(item) if ticked else replace(item, ticked=False))
+
+    def rename_note(self, path: str, name: str) -> None:
+        if any(item.path == path for item in self.folders.get(None, ())):
+            raise ArchiverError("Move the note to a folder first.")
+        rename = new_name(path, name)
+        self._change({path}, lambda item: replace(item, rename=None if rename == base(path) else rename))
+
+    def move(self, paths: Collection[str], folder: str) -> None:
+        folder, wanted = self._checked(folder), set(paths)
+        with self._editing() as sections:
+            moving = [
+                _decided(item) if home is not None else Item(item.path, True)
+                for home, item in self.lines(lambda _, item: item.path in wanted)
+            ]
+            for section in sections:
+                is_left = section.lines[:1] == [LEFT_HEADING]
+                section.lines = [
+                    line
+                    for line in section.lines
+                    if not (
+                        (item := line if isinstance(line, Item) else is_left and _left(line)) and item.path in wanted
+                    )
+                ]
+            _append(_section(sections, folder), moving)
+
+    def create_folder(self, folder: str) -> str:
+        folder = self._checked(folder)
+        with self._editing() as sections:
+            _section(sections, folder)
+        return folder
+
+    def rename_folder(self, old: str, new: str) -> str:
+        """Its subfolders go along. To a name that the plan has already, this is a merge."""
+        new = self._checked(new, respelling=old)
+
+        def renamed(folder: str) -> str:
+            return new + folder[len(old) :] if folder == old or old in lineage(folder) else folder
+
+        with self._editing() as sections:
+            for section in [section for section in sections if section.folder is not None]:
+                name = renamed(section.folder or "")
+                if twin := next((other for other in sections if other.folder == name != section.folder), None):
+                    _append(
+                        twin,
+                        [
+                            line
+                            for line in section.lines
+                            if line and not str(line).startswith(("New folder", "Your folder"))
+                        ],
+                    )
+                    sections[:] = [other for other in sections if other is not section]
+                section.folder = name
+        for path, entry in self._details.items():
+            if entry.runner_up and renamed(entry.runner_up) != entry.runner_up:
+                self._details[path] = replace(entry, runner_up=renamed(entry.runner_up))
+        return new
+
+    def step_back(self) -> bool:
+        if self.reload() or not self._earlier:
+            return False
+        self._save(self._earlier[-1])
+        self._earlier.pop()
+        return True
+
+    def _change(self, paths: set[str], change: Callable[[Item], Item]) -> None:
+        with self._editing() as sections:
+            for section in sections:
+                section.lines = [
+                    change(line) if isinstance(line, Item) and line.path in paths else line for line in section.lines
+                ]
+
+    def _checked(self, typed: str, respelling: str = "") -> str:
+        folder = "/".join(part.strip() for part in self._reader.sandbox.relative(typed.strip()).split("/"))
+        if problem := folder_problem(folder, self._reader.sandbox):
+            raise ArchiverError(f"The {problem}.")
+        return next(
+            (known for known in self.destinations() if same_key(known) == same_key(folder) and known != respelling),
+            folder,
+        )
+
+    @contextmanager
+    def _editing(self) -> Iterator[list[Section]]:
+        self.reload()
+        if self._version is None:
+            raise ArchiverError("The plan is gone. Make a new one.")
+        before = self._document.sections
+        yield (sections := [replace(section, lines=list(section.lines)) for section in before])
+        self._save(sections)
+        self._earlier.append(before)
+
+    def _save(self, sections: list[Section]) -> None:
+        write_atomically(self.file, (document := Document(sections)).text())
+        self._document, self._version = document, Version.of(self.file.stat())
+        self._index()
+
+    def _index(self) -> None:
+        self.folders = {}
+        for section in self._document.sections:
+            if section.folder is not None:
+                self.folders.setdefault("" if section.folder == "." else section.folder.strip("/"), []).extend(
+                    section.items
+                )
+            elif section.lines[:1] == [LEFT_HEADING] and (
+                left := [item for line in section.lines if (item := _left(str(line)))]
+            ):
+                self.folders[None] = left
+
+
+def _left(line: str) -> Item | None:
+    span = CODE_SPAN.match(line, 2) if line.startswith("- ") else None
+    return (
+        Item(span_text(span), False, rest=line[span.end() :].strip(": `"))
+        if span and is_note(span_text(span))
+        else None
+    )
+
+
+def _decided(item: Item) -> Item:
+    return item if item.ticked else replace(item, ticked=True, rest=UNSURE.sub("", item.rest, count=1))
+
+
+def _section(sections: list[Section], folder: str) -> Section:
+    if found := next((section for section in sections if section.folder in (folder, folder or ".")), None):
+        return found
+    last = max(
+        (place for place, section in enumerate(sections) if section.folder is not None),
+        default=min(1, len(sections) - 1),
+    )
+    sections.insert(last + 1, created := Section(folder, ["", ""]))
+    return created
+
+
+def _append(section: Section, lines: Collection[str | Item]) -> None:
+    while section.lines and not section.lines[-1]:
+        section.lines.pop()
+    section.lines += [*([] if section.lines and isinstance(section.lines[-1], Item) else [""]), *lines, ""]

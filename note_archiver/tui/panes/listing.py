@@ -1,0 +1,109 @@
+"""The two lists of the review: folders, and the notes in one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual.binding import Binding, BindingType
+
+from note_archiver.notes.names import base, lineage, stem
+from note_archiver.plan.document import Item
+from note_archiver.plan.editor import PlanEditor
+from note_archiver.plan.tree import branches
+from note_archiver.tui.widgets.rows import Rows, Spans, fitted
+
+Placed = tuple[str | None, Item]
+
+
+@dataclass(frozen=True)
+class FolderRow:
+    folder: str | None
+    label: str
+    ticked: int
+    total: int
+    is_new: bool = False
+
+
+class FolderList(Rows[FolderRow]):
+    def __init__(self) -> None:
+        super().__init__(self._paint_folder, id="folders", title="Folders")
+
+    def load(self, editor: PlanEditor, select: str | None) -> None:
+        ticked: Counter[str | None] = Counter()
+        total: Counter[str | None] = Counter()
+        for folder, items in editor.folders.items():
+            count = sum(item.ticked for item in items)
+            for step in lineage(folder) if folder else [folder]:
+                ticked[step] += count
+                total[step] += len(items)
+        labels: dict[str | None, str] = {"": "Top level"} if "" in total else {}
+        for folder, branch in branches(filter(None, editor.folders)).items():
+            labels[folder] = branch[4:].replace("──", "").replace("   ", " ") + base(folder)
+        labels |= {None: "Left in place"} if None in total else {}
+        rows = [
+            FolderRow(f, label, ticked[f], total[f], bool(f) and f not in editor.existing)
+            for f, label in labels.items()
+        ]
+        self.border_title = f"Folders {sum(bool(row.folder) for row in rows)}"
+        self.border_subtitle = "+ new" if any(row.is_new for row in rows) else ""
+        self.show(rows, next((place for place, row in enumerate(rows) if row.folder == select), None))
+
+    @staticmethod
+    def _paint_folder(row: FolderRow, width: int) -> Spans:
+        is_partial = row.folder is not None and row.ticked != row.total
+        count = f" {row.ticked}/{row.total}" if is_partial else f" {row.total}"
+        return [
+            ("added", "+ " if row.is_new else "  "),
+            ("dim" if row.folder is None else "plain", fitted(row.label, width - 2 - len(count))),
+            ("doubt" if is_partial else "dim", count),
+        ]
+
+
+class NoteList(Rows[Placed]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "v", "mark(1)", "Select", show=False, tooltip="Select notes, to tick or move many at once"
+        ),
+        Binding("shift+down", "mark(1)", show=False),
+        Binding("shift+up", "mark(-1)", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(self._paint_note, id="notes", title="Notes", empty="No notes here. Move some in with m.")
+        self.editor: PlanEditor | None = None
+        self.marked: set[str] = set()
+        self.folder: str | None = None  # notes of any other show where they go
+
+    def chosen(self) -> list[Item]:
+        """The selection, or else the note under the cursor."""
+        marked = [item for _, item in self.items if item.path in self.marked] if self.marked else []
+        return marked or ([self.current[1]] if self.current else [])
+
+    def action_mark(self, by: int) -> None:
+        if self.current:
+            self.marked ^= {self.current[1].path}
+            self.action_step(by)
+
+    def _paint_note(self, placed: Placed, width: int) -> Spans:
+        folder, item = placed
+        known = self.editor.line(item, folder).known if self.editor else None
+        name = item.path + (f" → {item.rename}" if item.rename else "")
+        title = known.title if known and known.title not in (stem(item.path), stem(item.rename or "")) else ""
+        aside = (
+            item.rest
+            if folder is None
+            else title or (known and not item.rename and not known.title and known.quote) or ""
+        )
+        where = "" if folder == self.folder or folder is None else f" {base(folder)}"
+        strength = f"{known.confidence:4.0%} " if known and folder is not None and known.confidence else "     "
+        room = width - 10 - cell_len(where)
+        name = fitted(name, min(room, max(cell_len(name) + 2, min(22, room // 2))))
+        return [
+            ("folder", "▌" if item.path in self.marked else " "),
+            ("added", "[x]") if item.ticked else ("doubt", "   " if folder is None else "[ ]"),
+            ("dim" if item.ticked else "doubt", f" {strength}"),
+            ("plain", name),
+            ("dim", fitted(aside, room - cell_len(name)) if room > cell_len(name) else ""),
+            ("folder", where),
+        ]

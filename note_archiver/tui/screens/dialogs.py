@@ -1,0 +1,127 @@
+"""Small questions."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.fuzzy import Matcher
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Static
+
+from note_archiver.notes.text import printable, printable_lines
+from note_archiver.tui.widgets.rows import Rows, Spans, fitted
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
+
+    def box(self, title: str, keys: str = "esc close") -> Vertical:
+        box = Vertical(classes="dialog")
+        box.border_title, box.border_subtitle = Content(printable(title)), keys
+        return box
+
+
+class Confirm(Dialog[bool]):
+    AUTO_FOCUS = "#no"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "dismiss(True)", "Yes"),
+        Binding("n", "dismiss(False)", "No"),
+        Binding("left,right,h,l", "app.focus_next", show=False),
+    ]
+
+    def __init__(self, question: str, verb: str = "Yes") -> None:
+        super().__init__()
+        self.question, self._verb = question, verb
+
+    def compose(self) -> ComposeResult:
+        with self.box("Are you sure?", "y yes · n no"):
+            yield Static(printable_lines(self.question), markup=False)
+            with Horizontal(classes="buttons"):
+                yield Button("No", id="no", compact=True)
+                yield Button(self._verb, id="yes", variant="warning", compact=True)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.dismiss(event.button.id == "yes")
+
+
+class Ask(Dialog[str]):
+    def __init__(self, title: str, value: str = "") -> None:
+        super().__init__()
+        self._title, self._value = title, value
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title, "enter save · esc cancel"):
+            yield Input(printable(self._value), compact=True)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value.strip() or None)
+
+
+class PickFolder(Dialog[str]):
+    """Fuzzy search over folders. A name that is not among them is offered as a new one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "step(1)", show=False),
+        Binding("up", "step(-1)", show=False),
+    ]
+
+    def __init__(self, title: str, folders: Sequence[str]) -> None:
+        super().__init__()
+        self._title, self._folders = title, folders
+        self._rows = Rows[str](self._paint, id="choices", empty="Type a name for a new folder.")
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title, "↑↓ choose · enter pick · esc cancel"):
+            yield Input(placeholder="Search, or type a new name", compact=True)
+            yield self._rows
+
+    def on_mount(self) -> None:
+        self._rows.show(self._folders)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        typed, matcher = event.value.strip(), Matcher(event.value.strip())
+        scores = {folder: matcher.match(folder) if typed else 1 for folder in self._folders}
+        found = sorted(
+            filter(scores.get, scores), key=lambda folder: (folder.casefold() != typed.casefold(), -scores[folder])
+        )
+        is_new = typed and typed.casefold() not in map(str.casefold, found)
+        self._rows.show(found + [typed] * bool(is_new), 0)
+
+    def action_step(self, by: int) -> None:
+        self._rows.action_step(by)
+
+    @on(Input.Submitted)
+    @on(Rows.Chosen)
+    def _pick(self) -> None:
+        self.dismiss(self._rows.current)
+
+    def _paint(self, folder: str, width: int) -> Spans:
+        return (
+            [("plain", fitted(folder, width))]
+            if folder in self._folders
+            else [("added", fitted(f"New folder: {folder}", width))]
+        )
+
+
+class Help(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f1,question_mark,q", "dismiss", show=False)]
+    STEPS = "Review the plan, look at the dry run, then apply. Nothing moves before you confirm, and History undoes it."
+
+    def __init__(self, keys: list[tuple[str, str]]) -> None:
+        super().__init__()
+        self._keys = [*keys, ("↑↓ j k", "Move in a list"), ("tab", "Next pane"), ("^p", "All commands")]
+
+    def compose(self) -> ComposeResult:
+        with self.box("Help"), VerticalScroll():
+            yield Static(self.STEPS + "\n")
+            yield Static(
+                Content("\n").join(
+                    Content.assemble((f"{key:>8}  ", "bold $text-accent"), what) for key, what in self._keys
+                )
+            )

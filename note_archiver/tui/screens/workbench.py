@@ -1,0 +1,89 @@
+"""The one working screen: review, dry run, history and watch."""
+
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import ContentSwitcher, Footer, Tab, Tabs
+
+from note_archiver.tui.opening import Opened, opening
+from note_archiver.tui.panes.dry_run import DryRun
+from note_archiver.tui.panes.history import History, Undone
+from note_archiver.tui.panes.review import Review
+from note_archiver.tui.panes.watch import Watch
+from note_archiver.tui.session import SessionWidget
+from note_archiver.tui.widgets.top_bar import TopBar
+
+TABS = {"review": "Review", "dry-run": "Dry run", "history": "History", "watch": "Watch"}
+
+
+class Workbench(Screen[None], SessionWidget):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(str(key), f"show('{name}')", title, show=False, tooltip=f"Go to {title}")
+            for key, (name, title) in enumerate(TABS.items(), 1)
+        ),
+        Binding("p", "plan", "New plan", show=False, tooltip="Read the notes again and make a new plan"),
+        Binding("o", "app.pick", "Open", show=False, tooltip="Choose another folder, or other options"),
+        Binding("question_mark", "app.help", show=False),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, opened: Opened | None) -> None:
+        super().__init__()
+        self._opened = opened
+        self._panes: dict[str, Review | DryRun | History | Watch] = {
+            "review": Review(),
+            "dry-run": DryRun(),
+            "history": History(),
+            "watch": Watch(),
+        }
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        tabs = Tabs(*(Tab(f"{key} {title}", id=name) for key, (name, title) in enumerate(TABS.items(), 1)))
+        tabs.can_focus = False
+        yield tabs
+        with ContentSwitcher(initial="review-pane"):
+            for name, pane in self._panes.items():
+                pane.id = f"{name}-pane"
+                yield pane
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.take(self._opened)
+
+    def take(self, opened: Opened | None) -> None:
+        self.query_one(Review).load(opened.editor if opened else None, opened.message if opened else "")
+        for remark, is_error in opened.remarks if opened else ():
+            self.say(remark, error=is_error)
+        self.action_show("review")
+
+    def action_show(self, name: str) -> None:
+        if (tabs := self.query_one(Tabs)).active == name:
+            self._panes[name].enter()
+        tabs.active = name
+
+    @on(Tabs.TabActivated)
+    def _switched(self, event: Tabs.TabActivated) -> None:
+        self.query_one(ContentSwitcher).current = f"{event.tab.id}-pane"
+        self._panes[str(event.tab.id)].enter()
+
+    @work(exclusive=True)
+    async def action_plan(self) -> None:
+        if opened := await self.app.push_screen_wait(opening(self.session, anew=True)):
+            self.take(opened)
+
+    @on(DryRun.Applied)
+    def _applied(self) -> None:
+        self.query_one(Review).load(None, "The plan is applied. History (3) can undo it.")
+        self.action_show("history")
+
+    @on(Undone)
+    @work(exclusive=True)
+    async def _undone(self) -> None:
+        if self.session.has_plan() and (opened := await self.app.push_screen_wait(opening(self.session, anew=False))):
+            self.query_one(Review).load(opened.editor)

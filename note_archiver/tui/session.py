@@ -1,0 +1,76 @@
+"""What the user has chosen, shared by every screen."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from textual.widget import Widget
+
+from note_archiver.errors import ArchiverError, explain
+from note_archiver.events import Report, silent
+from note_archiver.notes.names import PLAN_NAME
+from note_archiver.notes.text import printable_lines
+
+if TYPE_CHECKING:
+    from note_archiver.archiver import Archiver
+    from note_archiver.settings import Settings
+
+
+@dataclass
+class Session:
+    folder: Path | None = None
+    flags: dict[str, Any] = field(default_factory=dict)  # as if given on the command line
+    scope: dict[str, Any] = field(default_factory=dict)
+
+    def archiver(self, report: Report = silent) -> "Archiver":
+        from note_archiver.archiver import Archiver
+
+        return Archiver(self.folder or Path(), report, **self.flags)
+
+    def has_plan(self) -> bool:
+        return self.folder is not None and os.path.isfile(self.folder / PLAN_NAME)
+
+    def settings(self) -> "Settings":
+        from note_archiver.notes.note import user_config_text
+        from note_archiver.settings import load_settings
+
+        return load_settings(user_config_text(), **self.flags)
+
+    def privacy(self) -> tuple[str, bool]:
+        """Where notes go, in words, and whether that is off this machine."""
+        from note_archiver.agent.endpoint import Endpoint
+
+        try:
+            settings = self.settings()
+            recipient = Endpoint.of(settings).recipient if settings.model else None
+        except (ArchiverError, OSError):
+            return "Check your settings", True
+        if recipient:
+            return f"Notes go to {recipient}", True
+        return f"{settings.model or 'Local only'} · notes stay here", False
+
+
+class SessionWidget(Widget):
+    @property
+    def session(self) -> Session:
+        session: Session = self.app.session  # type: ignore[attr-defined]
+        return session
+
+    def say(self, message: str, *, error: bool = False) -> None:
+        self.app.notify(
+            printable_lines(message),
+            severity="error" if error else "information",
+            timeout=12 if error else 4,
+            markup=False,
+        )
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """An error is a message, never a dead app."""
+        try:
+            yield
+        except (ArchiverError, OSError) as error:
+            self.say(explain(error), error=True)

@@ -1,0 +1,119 @@
+"""A list that paints only the rows in view, so that its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from note_archiver.notes.text import printable
+
+T = TypeVar("T")
+Spans = Sequence[tuple[str, str]]  # (tone, text). Text is never read as markup.
+TONES = ("plain", "dim", "folder", "added", "removed", "doubt")
+
+
+def fitted(text: str, width: int) -> str:
+    """Exactly `width` cells, however wide its characters are."""
+    text = printable(text).replace("\t", " ")
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
+
+
+class Rows(ScrollView, Generic[T], can_focus=True):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"rows--{name}" for name in (*TONES, "cursor")}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "step(1)", show=False),
+        Binding("up,k", "step(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("home", "step(-1000000)", show=False),
+        Binding("end", "step(1000000)", show=False),
+        Binding("enter", "choose", show=False),
+    ]
+
+    @dataclass
+    class Highlighted(Message):
+        rows: ScrollView
+
+        @property
+        def control(self) -> ScrollView:
+            return self.rows
+
+    @dataclass
+    class Chosen(Message):
+        rows: ScrollView
+        column: int | None = None  # where a click fell
+
+        @property
+        def control(self) -> ScrollView:
+            return self.rows
+
+    def __init__(self, paint: Callable[[T, int], Spans], *, id: str, title: str = "", empty: str = "") -> None:
+        super().__init__(id=id)
+        self._paint, self.empty = paint, empty
+        self.border_title = title
+        self.items: Sequence[T] = ()
+        self.cursor = 0
+
+    @property
+    def current(self) -> T | None:
+        return self.items[self.cursor] if self.items else None
+
+    def show(self, items: Sequence[T], cursor: int | None = None) -> None:
+        self.items = items
+        self.virtual_size = Size(0, len(items))
+        self.go_to(self.cursor if cursor is None else cursor)
+
+    def go_to(self, cursor: int) -> None:
+        self.cursor = max(0, min(cursor, len(self.items) - 1))
+        self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, force=True, immediate=True)
+        self.refresh()
+        self.post_message(self.Highlighted(self))
+
+    def action_step(self, by: int) -> None:
+        self.go_to(self.cursor + by)
+
+    def action_page(self, by: int) -> None:
+        self.go_to(self.cursor + by * self.size.height)
+
+    def action_choose(self) -> None:
+        if self.items:
+            self.post_message(self.Chosen(self))
+
+    def on_click(self, event: events.Click) -> None:
+        if (spot := event.get_content_offset(self)) is not None and (row := spot.y + self.scroll_offset.y) < len(
+            self.items
+        ):
+            self.go_to(row)
+            self.post_message(self.Chosen(self, spot.x))
+
+    def render_line(self, y: int) -> Strip:
+        row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if row < len(self.items):
+            spans = self._paint(self.items[row], width)
+        else:
+            spans = [("dim", line) for line in ([] if self.items else self.empty.split("\n"))[y : y + 1]]
+        is_cursor = row == self.cursor and bool(self.items)
+        base = self.get_component_rich_style("rows--cursor") if is_cursor else self.rich_style
+        segments = [
+            Segment(
+                printable(text).replace("\t", " "), base if is_cursor and self.has_focus else base + self._tone(tone)
+            )
+            for tone, text in spans
+        ]
+        return Strip(segments).adjust_cell_length(width, base)
+
+    def _tone(self, tone: str) -> Style:
+        return Style(color=self.get_component_rich_style(f"rows--{tone}").color)
+
+
+def as_is(line: tuple[str, str], width: int) -> Spans:
+    return [(line[0], fitted(line[1], width))]
