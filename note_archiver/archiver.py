@@ -6,18 +6,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from note_archiver import cache
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Confirm, Progress, Report, plural, silent
 from note_archiver.moving.corrections import corrections
 from note_archiver.moving.mover import Mover, Preview
 from note_archiver.notes.names import PLAN_NAME
-from note_archiver.notes.note import Reader, Reading
+from note_archiver.notes.note import Reader, Reading, is_document
 from note_archiver.notes.scan import Listing, scan
 from note_archiver.notes.survey import Survey, survey
 from note_archiver.plan.editor import PlanEditor
 from note_archiver.plan.model import Entry, Plan, Scope
 from note_archiver.plan.summary import PlanFile, write_summary
-from note_archiver.sorting import cache
 from note_archiver.sorting.rules import Corrections
 from note_archiver.state import folder_state
 
@@ -67,6 +67,9 @@ class Archiver:
         if scope.goal and not asks_model:
             raise ArchiverError("A goal needs a model to follow it. Name one with --model, or leave the goal out.")
         listing, found = self.look()
+        if any(map(is_document, movable := found.loose + found.filed * scope.everything)):
+            self.mover.vault.refresh(self.report)
+            found.set_aside(self.mover.vault.linked_documents(movable))
         file = None if dry_run else PlanFile(output or self.plan_path, confirm, self.report)
         has_work = bool(found.loose or (scope.everything and found.filed))
         if file and has_work:

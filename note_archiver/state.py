@@ -4,26 +4,33 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 APP = "note-archiver"
+HOME_VARIABLE = "NOTE_ARCHIVER_HOME"
 IDENTITY = "folder.json"
 LANDMARKS = 50
 
 
 def config_file() -> Path:
-    return platformdirs.user_config_path(APP, appauthor=False) / "config.toml"
+    return _place("config", platformdirs.user_config_path) / "config.toml"
 
 
 def cache_dir() -> Path:
-    return private(platformdirs.user_cache_path(APP, appauthor=False))
+    return private(_place("cache", platformdirs.user_cache_path))
 
 
 def data_dir() -> Path:
-    return private(platformdirs.user_data_path(APP, appauthor=False))
+    return private(_place("data", platformdirs.user_data_path))
+
+
+def _place(kind: str, usual: Callable[..., Path]) -> Path:
+    home = os.environ.get(HOME_VARIABLE)
+    return Path(home, kind) if home else usual(APP, appauthor=False)
 
 
 def private(directory: Path) -> Path:

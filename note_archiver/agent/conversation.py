@@ -50,8 +50,8 @@ class Conversation:
             self.context = min(self.context, int(self.tokens(request) * 0.95))
 
     def room_for_results(self, state: str, reply: Reply) -> int:
-        own = self.tokens(reply.echo) if self._can_echo(reply) else 0
-        return self.window - self.tokens(self._request(state, [])) - own - 30 * len(reply.calls)
+        own = self._cost(reply) if self._can_echo(reply) else 100
+        return self.window - self.tokens(self._request(state, [])) - own
 
     def request(self, state: str, window: int) -> tuple[Json, list[str]]:
         """The request, and the tool results that are whole in it. The oldest go first."""
@@ -69,13 +69,17 @@ class Conversation:
         return request, [result for turn in self.turns for result in turn.results]
 
     def _can_echo(self, reply: Reply) -> bool:
-        return self.tokens(reply.echo) <= self.window // 3
+        return self._cost(reply) <= self.window // 3
+
+    def _cost(self, reply: Reply) -> int:
+        """Of sending it back, with a short answer to each call."""
+        return self.tokens(reply.echo) + 30 * len(reply.calls)
 
     def _request(self, state: str, turns: list[Turn]) -> Json:
         messages: list[Json] = []
         for turn in turns:
             if not self._can_echo(turn.reply) or not turn.reply.echo:  # a reply cannot be cut, so it goes whole
-                state += "\n\nResults of your earlier calls:\n" + "\n".join(turn.results or [NUDGE])
+                state += "\n\nResults of your earlier calls:\n" + "\n".join(dict.fromkeys(turn.results or [NUDGE]))
                 continue
             messages += turn.reply.echo
             messages += map(self.dialect.result, turn.reply.calls, turn.results)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from note_archiver.agent.desk import UNPLACED, Desk, typical
 from note_archiver.agent.registry import ToolError
-from note_archiver.notes.names import parent
+from note_archiver.notes.names import parent, tells
 from note_archiver.notes.secrets import mask
 from note_archiver.notes.text import excerpt
 from note_archiver.plan.model import Entry
@@ -91,10 +91,8 @@ def matching(desk: Desk, paths: list[str], alternatives: list[list[str]]) -> lis
 
 
 def _labelled(entry: Entry, length: int) -> str:
-    """A name such as `undo-a-commit.md` needs no title beside it."""
     about = (entry.title or entry.quote or "").encode()[:length].decode(errors="ignore")
-    is_told = "".join(filter(str.isalnum, about.lower())) in "".join(filter(str.isalnum, entry.path.lower()))
-    return mask(entry.path) + ("" if is_told else f' "{about}"')
+    return mask(entry.path) + ("" if tells(entry.path, about) else f' "{about}"')
 
 
 def _paged(lines: list[str], page: int, room: int) -> str:

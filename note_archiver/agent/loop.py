@@ -75,10 +75,10 @@ class Agent:
             while not self.editing.accepted:
                 if idle >= PATIENCE:
                     raise ModelFailure(f"The model got nowhere in {PATIENCE} replies in a row.")
+                achieved = len(self._made) + len(self._desk.shown)
                 reply = self._ask(wishes)
-                achieved = len(self._made)
                 self._conversation.turns.append(Turn(reply, self._run_calls(reply, self._state(wishes))))
-                idle = 0 if len(self._made) > achieved else idle + 1
+                idle = 0 if len(self._made) + len(self._desk.shown) > achieved else idle + 1
         finally:
             totals = self.totals
             spent = f"{totals.input_tokens:,} tokens in, {totals.output_tokens:,} out"

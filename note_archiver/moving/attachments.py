@@ -1,11 +1,9 @@
 """What goes along with a note."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.habits import ATTACHMENTS, Habits
-from note_archiver.notes.links import name_key
 from note_archiver.notes.names import TEXT_SUFFIXES, base, join, parent, stem, suffix
 
 NEVER = TEXT_SUFFIXES | {".canvas", ".base"}
@@ -15,7 +13,6 @@ class Attachments:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self._habits: Habits | None = None
-        self._users: dict[str, dict[str, set[str]]] = {}
 
     def of(self, note: str, new_path: str) -> Iterator[tuple[str, str]]:
         """Each file or folder that belongs to this note alone, with the name that it should get."""
@@ -27,7 +24,7 @@ class Attachments:
                 if (
                     is_beside
                     and suffix(path) not in NEVER
-                    and self._used_by(path) == {note}
+                    and self._vault.users_of(path) == {note}
                     and not self._is_stored(path)
                 ):
                     yield path, base(path)
@@ -41,16 +38,6 @@ class Attachments:
                 is_page = suffix(note) in (".html", ".htm")
                 if is_page or not any(suffix(path) in NEVER for path in self._vault.files_in([folder])):
                     yield folder, base(folder) if is_page else stem(new_path) + ending
-
-    def _used_by(self, path: str) -> set[str]:
-        key = name_key(path)
-        if key not in self._users:
-            users = self._users[key] = defaultdict[str, set[str]](set)
-            for source in self._vault.linking_to([key]):
-                for link in self._vault.pages[source].links:
-                    if link.key == key and (target := self._vault.layout.resolve(source, link)):
-                        users[target.path].add(source)
-        return self._users[key][path]
 
     def _is_stored(self, path: str) -> bool:
         if parent(path):

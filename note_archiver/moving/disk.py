@@ -11,7 +11,7 @@ from functools import cache, partial
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Report, counted
 from note_archiver.moving.changes import Changes, Edit, PlanCopy
-from note_archiver.notes.names import same_key
+from note_archiver.notes.names import parent, same_key
 from note_archiver.notes.sandbox import Sandbox
 
 STAGES = MOVING, MOVING_BACK = "Moving notes", "Moving notes back"  # to stop in these is to stop part-way
@@ -35,14 +35,16 @@ def retire_plan(plan: PlanCopy, sandbox: Sandbox) -> None:
 
 
 def restore_plan(plan: PlanCopy, sandbox: Sandbox) -> None:
-    if plan.path and not sandbox.exists(plan.path):
-        location = sandbox.locate(plan.path)
-        draft = os.path.join(os.path.dirname(location), ".note-archiver-plan.tmp")
+    """By way of a draft, since half a plan would still be a valid plan."""
+    if plan.path:
+        draft = sandbox.locate(".note-archiver-plan.tmp", hidden=True)
         with suppress(FileNotFoundError):
             os.unlink(draft)
-        with open(draft, "xb") as file:
-            file.write(plan.data)
-        rename_no_replace(draft, location)
+        if not sandbox.exists(plan.path):
+            with open(draft, "xb") as file:
+                file.write(plan.data)
+            _make_folder(sandbox, parent(plan.path))
+            rename_no_replace(draft, sandbox.locate(plan.path))
 
 
 def _make_folder(sandbox: Sandbox, folder: str) -> None:

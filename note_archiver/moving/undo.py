@@ -49,6 +49,8 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report) -> Ch
     edited = [path for edit in applied.edits if (path := behind(edit.path)) in vault.listing.files]
     new_texts = {}
     for path in counted(sorted({*relinker.concerned({*waiting, *going}), *edited}), "Checking links", report):
+        if at_home.get(back(path)) == path:
+            continue  # a second name of a file that is at home
         now = vault.sandbox.read(path)
         try:
             wanted = restorer.bytes_for(Journey(path, ahead(path), back(path)), now)
@@ -118,6 +120,7 @@ def _moves_back(run: Run, applied: Changes, tried: Changes, vault: Vault) -> tup
             changes.skipped.append(f"{move.target} was moved or deleted since, and is left alone")
         else:
             away.append((move, home, here == there))
+            at_home |= {home: move.target} if here == there else {}  # cut between link and unlink
     for move, home, has_both_names in sorted(away, key=lambda item: item[1] in listed):  # free homes are claimed first
         target = home if has_both_names else places.claim(move.target, parent(home), base(home))
         if target != home:

@@ -11,9 +11,9 @@ from note_archiver.events import Report, counted, silent
 from note_archiver.moving.changes import Changes
 from note_archiver.moving.source import Source
 from note_archiver.notes.layout import Layout
-from note_archiver.notes.links import LINKING_SUFFIXES, Link, find_links
+from note_archiver.notes.links import LINKING_SUFFIXES, Link, find_links, name_key
 from note_archiver.notes.names import PLAN_NAME, base, same_key, suffix
-from note_archiver.notes.note import Reader, digest_of
+from note_archiver.notes.note import Reader, digest_of, is_document
 from note_archiver.notes.scan import SYMLINK, Listing, Version, scan
 from note_archiver.plan.document import STAMP
 
@@ -33,6 +33,7 @@ class Vault:
         self.layout = Layout(self.sandbox)
         self.pages: dict[str, Page] = {}
         self._unreadable: dict[str, str] = {}
+        self._users: dict[str, dict[str, set[str]]] = {}
         self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
 
     def refresh(self, report: Report = silent) -> bool:
@@ -71,6 +72,20 @@ class Vault:
 
     def linking_to(self, keys: Iterable[str]) -> set[str]:
         return {path for key in keys for path in self._linking.get(key, ())}
+
+    def users_of(self, path: str) -> set[str]:
+        """The files with a link that leads to this one."""
+        key = name_key(path)
+        if key not in self._users:
+            users = self._users[key] = defaultdict[str, set[str]](set)
+            for source in self.linking_to([key]):
+                for link in self.pages[source].links:
+                    if link.key == key and (target := self.layout.resolve(source, link)):
+                        users[target.path].add(source)
+        return self._users[key][path]
+
+    def linked_documents(self, paths: Iterable[str]) -> set[str]:
+        return {path for path in paths if is_document(path) and self.users_of(path) - {path}}
 
     def files_in(self, paths: Iterable[str]) -> list[str]:
         """These files, and the files inside these folders."""
@@ -114,6 +129,7 @@ class Vault:
             self._linking[key].add(path)
 
     def _forget(self, path: str) -> None:
+        self._users.clear()
         self._unreadable.pop(path, None)
         for key in self._keys(self.pages.pop(path)) if path in self.pages else ():
             self._linking[key].discard(path)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
-from note_archiver.notes.names import PLAN_NAME, join, new_name, same_key
-from note_archiver.plan.document import Document, Item
+from note_archiver.notes.names import PLAN_NAME, composed, join, new_name, same_key
+from note_archiver.plan.document import ARROW, Document, Item
 from note_archiver.plan.evidence import folder_problem
 
 
@@ -46,6 +46,8 @@ class PlanReader:
                 folder = ""
             for item in ticked:
                 try:
+                    if ARROW.match(item.rest):
+                        raise ArchiverError("put the new name between backticks")
                     if (path := self._file(item)) is None:
                         why = self._vault.listing.closed.get(item.path, "not there")
                         skipped.append(f"line {item.line}: {item.path} is {why}")
@@ -65,7 +67,7 @@ class PlanReader:
             raise ArchiverError("the heading names no folder; write `## .` for the top")
         folder = ""
         for name in filter(None, self._vault.sandbox.relative(typed).split("/")):
-            folder = join(folder, name)
+            folder = join(folder, name if join(folder, name) in self._vault.listing.folders else composed(name))
             folder = (
                 folder if folder in self._vault.listing.folders else self._folders.setdefault(same_key(folder), folder)
             )

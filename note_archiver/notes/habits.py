@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from note_archiver.errors import ArchiverError
 from note_archiver.notes.names import base, lineage, parent, same_key, stem
-from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.note import Reader, is_document, is_note
 from note_archiver.notes.scan import Listing
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -34,7 +34,7 @@ OWNED_FOLDER_NAMES = {
     r".+ [0-9a-f]{32}": "part of a Notion page",
     r"trash|回收站": "in the trash",
 }
-MEDIA_NAME = re.compile(r"assets|images?|imgs?|media|resources|图片")
+MEDIA_NAME = re.compile(r"assets|images?|imgs?|media|resources|files|图片")
 MANIFESTS = {
     "package.json",
     "pyproject.toml",
@@ -111,7 +111,10 @@ def _owned_folders(listing: Listing) -> dict[str, str]:
         elif is_note(path):
             notes[folder].append(path)
     holds_notes = {above for folder in notes for above in lineage(folder)}
+    written = [folder for folder, paths in notes.items() if not all(map(is_document, paths))]
+    holds_writing = {above for folder in written for above in lineage(folder)}
     holds_files = {above for folder in holds_files for above in lineage(folder)}
+    holds_no_notes = holds_files - holds_notes
     for folder in listing.folders:
         names = (same_key(base(folder)), bare_name(folder))
         dated = sum(bool(DATE_NAME.fullmatch(same_key(stem(path)))) for path in notes.get(folder, ()))
@@ -120,6 +123,6 @@ def _owned_folders(listing: Listing) -> dict[str, str]:
                 owned[folder] = reason
         if dated >= 3 and dated > 0.6 * len(notes[folder]):
             owned[folder] = JOURNAL
-        elif folder not in holds_notes and (folder in holds_files or MEDIA_NAME.fullmatch(names[1])):
+        elif folder in holds_no_notes or (folder not in holds_writing and MEDIA_NAME.fullmatch(names[1])):
             owned.setdefault(folder, ATTACHMENTS)
     return {same_key(folder): reason for folder, reason in owned.items()}

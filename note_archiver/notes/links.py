@@ -101,7 +101,7 @@ def _inline_links(text: str, tables: list[range]) -> Iterator[Link]:
 def _html_links(text: str) -> Iterator[Link]:
     for tag in HTML_TAG.finditer(text):
         for found in ATTRIBUTE.finditer(text, *tag.span()):
-            yield from _url("html", found)
+            yield from _url("url" if found[3] else "html", found)  # unquoted, it cannot hold a space
 
 
 def _url(syntax: Syntax, found: re.Match[str]) -> Iterator[Link]:

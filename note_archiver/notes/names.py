@@ -22,7 +22,11 @@ FILLER = re.compile(
 
 def same_key(path: str) -> str:
     """Equal for names that macOS or Windows would not tell apart."""
-    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+    return path.lower() if path.isascii() else composed(path).casefold()
+
+
+def composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
 
 
 def parent(path: str) -> str:
@@ -70,7 +74,7 @@ def new_name(path: str, rename: str | None) -> str:
     """A new name that is typed without the extension keeps it."""
     if not rename or rename == base(path):
         return base(path)
-    name = rename.strip()
+    name = composed(rename.strip())
     if suffix(name) != suffix(path) and not {suffix(name), suffix(path)} <= TEXT_SUFFIXES:
         name += posixpath.splitext(path)[1]
     if problem := name_problem(name) or ("is the plan's" if same_key(name) == same_key(PLAN_NAME) else None):
@@ -85,6 +89,11 @@ def legal_name(wish: str, length: int = 60) -> str:
         name = name[: length + 1].rsplit(" ", 1)[0][:length]
     name = name.strip(" .,，。：、-")
     return "" if name_problem(name) else name
+
+
+def tells(path: str, title: str) -> bool:
+    """A name such as `undo-a-commit.md` needs no title beside it."""
+    return "".join(filter(str.isalnum, title.lower())) in "".join(filter(str.isalnum, base(path).lower()))
 
 
 def says_nothing(path: str) -> bool:

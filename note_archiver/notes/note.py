@@ -8,6 +8,7 @@ from typing import Any
 
 from note_archiver.errors import ArchiverError, Unreadable
 from note_archiver.events import Report, counted, silent
+from note_archiver.notes.documents import EXTRACTORS, document_text
 from note_archiver.notes.names import TEXT_SUFFIXES, suffix
 from note_archiver.notes.outline import Outline, outline
 from note_archiver.notes.sandbox import Sandbox
@@ -53,6 +54,8 @@ class Reader:
             raise ArchiverError(f"{self.sandbox.root / path}: {error}") from error
 
     def text(self, path: str) -> str:
+        if is_document(path):
+            return document_text(suffix(path), self.sandbox.read(path))
         return decode(self.sandbox.read(path), self.settings.candidate_encodings)
 
     def note(self, path: str) -> Note:
@@ -83,4 +86,9 @@ def digest_of(text: str) -> str:
 
 
 def is_note(path: str) -> bool:
-    return suffix(path) in TEXT_SUFFIXES
+    return suffix(path) in TEXT_SUFFIXES or is_document(path)
+
+
+def is_document(path: str) -> bool:
+    """A note unless another links to it, which makes it an attachment."""
+    return suffix(path) in EXTRACTORS

@@ -1,6 +1,7 @@
 """Which notes are loose, which are filed, and which folders can receive notes."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from pathspec import GitIgnoreSpec
@@ -13,6 +14,7 @@ from note_archiver.notes.scan import Listing
 from note_archiver.notes.text import UNPRINTABLE
 
 IGNORE_FILE = ".noteignore"
+ATTACHMENT = "an attachment of the notes that link to it"
 INBOX_NAME = re.compile(
     r"inbox|in-box|unsorted|to ?sort|收件箱|收集箱|待整理|未分类|eingang|posteingang|受信箱|входящие"
 )
@@ -29,6 +31,11 @@ class Survey:
 
     def is_loose(self, path: str) -> bool:
         return not parent(path) or any(path.startswith(f"{inbox}/") for inbox in self.inboxes)
+
+    def set_aside(self, attachments: Collection[str]) -> None:
+        self.left |= {path: ATTACHMENT for path in self.loose if path in attachments}
+        self.loose = [path for path in self.loose if path not in attachments]
+        self.filed = [path for path in self.filed if path not in attachments]
 
     def may_receive(self, folder: str) -> bool:
         return self.off_limits.isdisjoint(lineage(same_key(folder)))
@@ -72,7 +79,7 @@ def inboxes(reader: Reader, listing: Listing) -> list[str]:
 
 def _why_it_stays(path: str, habits: Habits) -> str | None:
     if not is_note(path):
-        return "not a note; an attachment follows the note that uses it"
+        return "not a kind of file that is sorted; if one note uses it, it goes with that note"
     if UNPRINTABLE.search(path) or "\\" in path:
         return "its name has characters that a plan cannot hold; rename it"
     return habits.owner_of_note(path)

@@ -20,6 +20,7 @@ HEADING = re.compile(r" {0,3}(#{1,2})(?:\s+|$|(?<=##)(?=[^#\s]))(.*?)(?:\s#+)?")
 UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
 TASK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s*\\?[\[［【]\s*([xX✓✔√×]?)\s*\\?[\]］】](.*)")
 ARROW = re.compile(r"\s*(?:→|-{1,2}\\?>|-&gt;|=>)\s*")
+WRAPPED = re.compile(r"\s+(?![-*+•] |\d+[.)] |-\[|```|~~~|<!--|#)\S")  # the rest of a line that a formatter broke
 FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 LEFT_HEADING = "# Left in place"
 TREE_FENCE = "~~~tree"
@@ -98,6 +99,10 @@ def parse(text: str) -> Document:
         if closer:
             closed = closer in line if closer in ("-->", "%%") else line.lstrip().startswith(closer)
             closer = "" if closed else closer
+        elif section.lines and isinstance(last := section.lines[-1], Item) and WRAPPED.match(line):
+            joined = TASK.match(f"{last} {line.lstrip()}")
+            section.lines[-1] = (joined and _item(joined, last.line)) or last
+            continue
         elif task := TASK.match(line):
             item = _item(task, number)
             if item and section.folder is not None:

@@ -3,7 +3,7 @@
 import re
 
 from note_archiver.events import plural
-from note_archiver.notes.names import stem
+from note_archiver.notes.names import tells
 from note_archiver.plan.document import LEFT_HEADING, TREE_FENCE, Document, Item, Section, stamped
 from note_archiver.plan.markup import code
 from note_archiver.plan.model import Entry, Folder, Plan
@@ -52,7 +52,7 @@ def _about(folder: Folder, exists: bool) -> str:
 
 def _item(entry: Entry) -> Item:
     remarks = []
-    if entry.title and entry.title not in (stem(entry.path), stem(entry.rename or ""), entry.quote):
+    if entry.title != entry.quote and not tells(entry.rename or entry.path, entry.title):
         remarks.append(f"titled {code(entry.title)}")
     if entry.by == "model":
         remarks.append("placed by the model")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from note_archiver import cache
 from note_archiver.events import Report, counted
 from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
 from note_archiver.settings import Settings
-from note_archiver.sorting import cache
 from note_archiver.sorting.encoder import Encoder, NoEncoder
 from note_archiver.sorting.features import Lexicon, Matrix, Vectors, Weighting
 from note_archiver.sorting.profile import Profile, profile

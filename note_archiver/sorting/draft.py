@@ -41,8 +41,9 @@ def draft(
     left |= {path: reading.failed[path] for path in survey.filed if path in reading.failed}
     entries = [Entry(path, reason=reason) for path, reason in left.items() if is_note(path) and survey.is_loose(path)]
     plan.others = {path: reason for path, reason in left.items() if not (is_note(path) and survey.is_loose(path))}
+    sortable = reading.notes.keys() - stays.keys()
     loose, filed = (
-        [reading.notes[path] for path in paths if path not in stays] for paths in (survey.loose, survey.filed)
+        [reading.notes[path] for path in paths if path in sortable] for paths in (survey.loose, survey.filed)
     )
 
     def study(dumps: set[str]) -> Engine:

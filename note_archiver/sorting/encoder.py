@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from note_archiver import cache
 from note_archiver.errors import ArchiverError, Cancelled
 from note_archiver.events import Progress, Report, counted
-from note_archiver.sorting import cache
 
 TOKENS = 48  # the opening says as much about a note's subject as three times as many tokens do
 RETRY_AFTER = 3600

@@ -59,7 +59,7 @@ class Engine:
         entries = self._file(notes, points, self._novelty(points))
         self._report(Progress("Finding topics"))
         homeless = np.array([row for row in rows if not entries[row].ticked and not entries[row].reason], np.intp)
-        seats = find_topics(collection, homeless)
+        seats = find_topics(collection, homeless, np.concatenate([rows, self.filed]))
         for folder in {seat.folder.partition("/")[0] for seat in seats.values()}:
             members = np.array([row for row, seat in seats.items() if seat.folder.partition("/")[0] == folder])
             if not self.filer or self._deserves_a_folder(members, entries):

@@ -90,7 +90,7 @@ class Namer:
             about: Matrix = (hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)) ** 1.5
             return about
 
-        themes = relative(hints).mean(axis=0) > THEME  # in a cookbook, no folder is called Cooking
+        themes = relative(hints).sum(axis=0) > THEME * max(len(hints), 20)  # in a cookbook, no folder is Cooking
         about = relative(hints * ~themes)
         for subject in subjects():
             if (broader := subject_named(subject.broader)) and not themes[broader.index]:

@@ -10,7 +10,7 @@ CANDIDATES = 6
 MAX_BYTES = 130
 SEARCHED = 1500
 BREAK = re.compile(
-    rf"(?<=[.!?])\s+(?=[A-Z])|[。！？；|\t]|\*\*|!?\[\[|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
+    rf"(?<=[.!?])\s+(?=[A-Z])|[。！？；|\t]|\*\*|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
     rf"|{re.escape(HIDDEN)}|{UNPRINTABLE.pattern}"
 )
 LINE_MARK = re.compile(r"^(?:[\s>#*+-]|\[[ xX]\]|\d+[.)、](?!\d)|(?<=#\+)\w+:)+")

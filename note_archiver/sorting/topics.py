@@ -37,11 +37,11 @@ class Seat:
     similar: Rows
 
 
-def find_topics(collection: Collection, rows: Rows) -> dict[int, Seat]:
-    """A seat for each of these notes that belongs with others. `rows` ascend."""
+def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, Seat]:
+    """A seat for each of these notes that belongs with others. Names set them apart from the rest of `among`."""
     if len(rows) < MIN_PILE:
         return {}
-    found, namer = cluster(collection.vectors.take(rows)), Namer(collection, rows)
+    found, namer = cluster(collection.vectors.take(rows)), Namer(collection, among)
     topics = [Topic(group, namer.names(group)) for group in _groups(rows, found.labels) if len(group) > 1]
     smallest = max(MIN_SUBFOLDER, len(rows) // 120)
     topics = _merge_twins([part for topic in topics for part in _unmix(topic, collection, namer, smallest)])

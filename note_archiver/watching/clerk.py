@@ -45,6 +45,7 @@ class Clerk:
         self._vault.refresh(report)
         listing = self._vault.listing
         self.survey = survey(reader, listing)
+        self.survey.set_aside(self._vault.linked_documents(self.survey.loose))
         paths = {*self.survey.loose, *self.survey.filed}
         for path in self._read.keys() - paths:
             digest = self._read.pop(path)[1].digest

@@ -7,7 +7,7 @@ from typing import ClassVar
 from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 
-from note_archiver.notes.names import base, lineage, stem
+from note_archiver.notes.names import base, lineage, says_nothing, tells
 from note_archiver.plan.document import Item
 from note_archiver.plan.editor import PlanEditor
 from note_archiver.plan.tree import branches
@@ -62,9 +62,7 @@ class FolderList(Rows[FolderRow]):
 
 class NoteList(Rows[Placed]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "v", "mark(1)", "Select", show=False, tooltip="Select notes, to tick or move many at once"
-        ),
+        Binding("v", "mark(1)", "Select", show=False, tooltip="Select notes, to tick or move many at once"),
         Binding("shift+down", "mark(1)", show=False),
         Binding("shift+up", "mark(-1)", show=False),
     ]
@@ -89,12 +87,8 @@ class NoteList(Rows[Placed]):
         folder, item = placed
         known = self.editor.line(item, folder).known if self.editor else None
         name = item.path + (f" → {item.rename}" if item.rename else "")
-        title = known.title if known and known.title not in (stem(item.path), stem(item.rename or "")) else ""
-        aside = (
-            item.rest
-            if folder is None
-            else title or (known and not item.rename and not known.title and known.quote) or ""
-        )
+        about = (known.title or (says_nothing(item.path) and known.quote) or "") if known else ""
+        aside = item.rest if folder is None else "" if tells(item.rename or item.path, about) else about
         where = "" if folder == self.folder or folder is None else f" {base(folder)}"
         strength = f"{known.confidence:4.0%} " if known and folder is not None and known.confidence else "     "
         room = width - 10 - cell_len(where)

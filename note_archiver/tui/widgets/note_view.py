@@ -1,5 +1,7 @@
 """A note, with why it goes where it does."""
 
+import re
+
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -10,6 +12,7 @@ from note_archiver.notes.text import printable, printable_lines
 from note_archiver.plan.editor import Line
 
 SHOWN = 2500
+HARD_WRAP = re.compile(r"(?<=[^\n]{55}[a-z,.`])\n(?=[A-Za-z`(])")  # wrapping it again would leave it ragged
 
 
 class NoteView(VerticalScroll):
@@ -20,7 +23,9 @@ class NoteView(VerticalScroll):
     def show(self, line: Line | None, text: str = "") -> None:
         self.border_title = Content(printable(line.path) if line else "Note")
         self.query_one("#why", Static).update(_why(line) if line else "")
-        body = printable_lines(text[:SHOWN].strip()) + ("\n… press e to open the rest" if len(text) > SHOWN else "")
+        body = printable_lines(HARD_WRAP.sub(" ", text[:SHOWN].strip())) + (
+            "\n… press e to open the rest" if len(text) > SHOWN else ""
+        )
         content = Content(body.expandtabs(4))
         if line and line.quote and (start := content.plain.find(line.quote)) >= 0:
             content = content.stylize("bold underline $text-warning on $warning-muted", start, start + len(line.quote))

@@ -1,4 +1,4 @@
-"""Profiles and vectors, kept by content. Disposable: any trouble with it costs only time."""
+"""Work on notes, kept by content. Disposable: any trouble with it costs only time."""
 
 import sqlite3
 import time

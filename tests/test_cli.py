@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.folders import PLAN, files, plan_for, snapshot, write
+
+HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "pydantic", "huggingface_hub", "rjieba", "docx"}
+
+
+def test_plan_apply_history_undo(samples, cli):
+    before = snapshot(samples)
+    assert "Photography (6)" in cli("plan", samples, "--rename").stdout
+    assert snapshot(samples).keys() - before.keys() == {PLAN}
+    before = snapshot(samples)
+
+    shown = cli("apply", samples, "--dry-run").stdout
+    assert all(
+        part in shown for part in ("Before", "After", "Photography/  (new)", "IMG_0412.png  (attachment)", "\n+ ")
+    )
+    preview = json.loads(cli("apply", samples, "--dry-run", "--json").stdout)
+    assert "--yes" in cli("apply", samples, status=1).stderr
+    assert snapshot(samples) == before
+
+    assert json.loads(cli("apply", samples, "--yes", "--json").stdout) == preview | {"run": 1}
+    assert {move["to"] for move in preview["moves"]} <= files(samples)
+    assert "applied  31 notes moved" in cli("history", samples).stdout
+    assert "Photography/" in cli("history", samples, 1).stdout
+    assert "--yes" in cli("undo", samples, status=1).stderr
+    cli("undo", samples, "--yes")
+    assert snapshot(samples) == before
+    assert cli("undo", samples).stdout == "Nothing to undo.\n"
+
+
+def test_json_has_every_loose_note_and_a_dry_run_writes_nothing(samples, cli):
+    before = snapshot(samples)
+    notes = {note["path"]: note for note in json.loads(cli("plan", samples, "--json", "--dry-run").stdout)["notes"]}
+    assert notes.keys() == before.keys() - {"IMG_0412.png"}
+    assert notes["Untitled 7.md"].items() >= {"folder": None, "ticked": False, "sure": False, "quote": None}.items()
+    assert snapshot(samples) == before
+
+
+def test_a_plan_can_live_outside_the_folder(samples, cli, tmp_path):
+    before = snapshot(samples)
+    cli("plan", samples, "--output", tmp_path / "plan.md")
+    assert snapshot(samples) == before
+    cli("apply", samples, "--plan", tmp_path / "plan.md", "--yes")
+    assert (samples / "Travel").is_dir()
+    assert (tmp_path / "plan.md").exists()
+
+
+def test_a_missing_or_empty_folder_gets_one_line_and_wrong_usage_gets_2(root, cli):
+    assert cli("plan", root / "gone", status=1).stderr == f"There is no folder {root / 'gone'}.\n"
+    assert cli("plan", root).stderr == f"There are no notes to sort in {root}.\n"
+    assert "no plan" in cli("apply", root, status=1).stderr
+    assert "needs a terminal" in cli(root, status=1).stderr
+    cli("plan", status=2)
+    cli("plna", root, status=2)
+    assert snapshot(root) == {}
+
+
+def test_a_notes_text_cannot_restyle_the_terminal(root, cli):
+    write(
+        root,
+        {
+            "a.md": "笔记 [x](b.md) \x1b[31m \x9b \u202e" + " and so on" * 30,
+            "b.md": "b",
+            PLAN: plan_for({"b.md": "X/b.md"}),
+        },
+    )
+    for options in ([], ["--json"]):
+        shown = cli("apply", root, "--dry-run", *options).stdout
+        assert "31m" in shown
+        assert not {"\x1b", "\x9b", "\u202e"} & set(shown)
+
+
+@pytest.mark.parametrize("command", [["--help"], ["--version"], ["history", "{}"]])
+def test_quick_commands_import_nothing_heavy(root, command):
+    arguments = [sys.executable, "-X", "importtime", "-m", "note_archiver", *(part.format(root) for part in command)]
+    done = subprocess.run(arguments, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & HEAVY
+
+
+def test_demo_makes_a_copy_of_the_samples(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    assert "技术-01.md" in files(Path(cli("demo").stdout.strip()))

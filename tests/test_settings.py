@@ -1,0 +1,56 @@
+import pytest
+
+from note_archiver.errors import ArchiverError
+from note_archiver.notes.note import Reader, user_config_text
+from note_archiver.settings import save_model
+from note_archiver.state import config_file
+from tests.folders import write
+
+FILE = ".note-archiver.toml"
+
+
+def test_flag_then_environment_then_folder_then_user(root, monkeypatch):
+    write(config_file().parent, {config_file().name: 'model = "user"\nguidance = "user"\ninbox = "User"'})
+    write(root, {FILE: 'guidance = "folder"'})
+    assert (Reader(root).settings.model, Reader(root).settings.guidance) == ("user", "folder")
+    monkeypatch.setenv("NOTE_ARCHIVER_MODEL", "environment")
+    assert Reader(root, model=None).settings.model == "environment"
+    assert Reader(root, model="flag").settings.model == "flag"
+    assert Reader(root, model="none").settings.model == ""
+    assert Reader(root).settings.inbox == ("User",)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_settings_saved_by_notepad_are_read(root, encoding):
+    write(root, {FILE: 'guidance = "文件夹的名字请用中文，按项目分类"\r\n'.encode(encoding)})
+    assert Reader(root).settings.guidance == "文件夹的名字请用中文，按项目分类"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('model = "x"', "model cannot be set by a notes folder"),
+        ('base_url = "http://example.org"', "base_url cannot be set by a notes folder"),
+        ('encoder = "x/y"', "encoder cannot be set by a notes folder"),
+        ('api_key = "x"', "NOTE_ARCHIVER_API_KEY"),
+        ('inbx = "x"', "Did you mean inbox"),
+        ("inbox = “x”", "straight quotes"),
+        ("guidance = 3", "guidance: Input should be a valid string"),
+        ('[[rules]]\nfolder = "x"', "rules #1: a rule needs a tag"),
+        ('[[rules]]\ntag = "x"', "rules #1 folder: Field required"),
+        ('[[rules]]\nfolder = "x"\ntag = "y"\ninbox = "z"', "above the first"),
+        ('encodings = ["klingon"]', "encodings"),
+    ],
+)
+def test_a_mistake_names_the_file_the_key_and_the_fix(root, content, message):
+    write(root, {FILE: content})
+    with pytest.raises(ArchiverError, match=message) as error:
+        Reader(root)
+    assert FILE in str(error.value)
+
+
+def test_saving_a_model_keeps_the_rest_of_the_file(root):
+    write(config_file().parent, {config_file().name: '# mine\n[[rules]]\nfolder = "A"\ntag = "a"\n'})
+    save_model(user_config_text(), "tiny", "localhost:1234")
+    assert "# mine" in user_config_text()
+    assert (Reader(root).settings.model, Reader(root).settings.rules[0].folder) == ("tiny", "A")

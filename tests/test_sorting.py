@@ -1,0 +1,161 @@
+import os
+import random
+import shutil
+import socket
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from note_archiver.archiver import Archiver
+from note_archiver.events import Progress
+from note_archiver.notes.names import name_problem
+from note_archiver.notes.text import decode
+from note_archiver.plan.model import Scope
+from note_archiver.settings import Settings
+from note_archiver.sorting import clusters
+from note_archiver.sorting.words import language_of
+from note_archiver.state import cache_dir
+from tests.folders import WORDS, about, entries, planned, write
+
+TOPICS = [
+    {"a1.md", "Untitled 3.md", "scratch.org", "tmp.txt", "技术-01.md"},
+    {"b2_tmp.md", "notes(2).md", "asdf.md", "x.md", "x copy.md", "New Text Document.txt"},
+    {"draft.md", "Untitled.md", "stuff.md", "final_v2.md", "zz.md"},
+    {"未命名.md", "111.md", "临时.md", "草稿2.md", "c3.md"},
+    {"新建文本文档.txt", "未命名 2.md", "随手记.md", "aaa.md", "222.md"},
+    {"杂.md", "备份1.md", "d4.md", "待整理.md", "qq.md"},
+]
+
+
+def groups(found):
+    grouped = {}
+    for path, entry in found.items():
+        if entry.ticked:
+            grouped.setdefault(entry.folder.split("/")[0], set()).add(path)
+    return grouped
+
+
+def pile(topics, each):
+    return {f"{topic[:2]}{n}.md": about(topic, n) for topic in topics for n in range(each)}
+
+
+def test_the_samples_sort_by_content_into_folders_named_in_their_language(samples):
+    plan = planned(samples).plan
+    found = groups(plan.entries)
+    assert sorted(map(sorted, found.values())) == sorted(map(sorted, TOPICS))
+    assert {"Photography", "Travel", "烹饪"} <= found.keys()
+    assert plan.duplicates == [["x copy.md", "x.md"]]
+    assert all(
+        entry.quote in decode((samples / path).read_bytes()) for path, entry in plan.entries.items() if entry.folder
+    )
+
+
+def test_the_plan_is_the_same_with_a_warm_a_cold_or_a_corrupt_cache(samples):
+    first = planned(samples).text
+    assert planned(samples).text == first
+    for file in cache_dir().iterdir():
+        file.write_bytes(b"not a database" * 100)
+    assert planned(samples).text == first
+    assert all(file.read_bytes().startswith(b"SQLite") for file in cache_dir().iterdir())
+
+
+@pytest.mark.parametrize(("topics", "each"), [(2, 3), (3, 4), (5, 12)])
+def test_the_number_of_folders_is_found(root, topics, each):
+    write(root, pile(list(WORDS)[:topics], each))
+    assert sorted(map(len, groups(entries(root)).values())) == [each] * topics
+
+
+def test_a_pile_too_large_for_one_graph_sorts_alike(root, monkeypatch):
+    monkeypatch.setattr(clusters, "MAX_GRAPH", 50)
+    write(root, pile(WORDS, 30))
+    assert sorted(map(len, groups(entries(root)).values())) == [30] * 5
+
+
+def test_a_few_notes_get_no_folder_each(root):
+    write(root, pile(["Garden", "Music", "Money"], 1))
+    assert {(entry.folder, entry.reason) for entry in entries(root).values()} == {
+        (None, "too few notes to find topics in")
+    }
+
+
+def test_notes_that_share_a_template_sort_by_what_differs(root):
+    template = (
+        "## Summary\n{}\n## Open questions\nNone recorded so far.\n## Sources\nCollected from reading and talks.\n"
+    )
+    write(root, {path: template.format(words) for path, words in pile(["Garden", "Music", "Stars"], 5).items()})
+    assert sorted(map(len, groups(entries(root)).values())) == [5, 5, 5]
+
+
+def test_near_duplicates_are_reported(root):
+    long = " ".join(WORDS.values())
+    write(root, pile(["Garden", "Music"], 3) | {"one.md": long, "two.md": long + " and a postscript"})
+    assert planned(root).plan.near_duplicates == [["one.md", "two.md"]]
+
+
+def test_rename_titles_only_the_notes_whose_name_says_nothing(root):
+    titled = {"a1.md": "# Pruning: when?\n" + about("Garden", 9), "Roses.md": "# Other\n" + about("Garden", 8)}
+    write(root, pile(["Garden", "Music"], 4) | titled)
+    assert not any(entry.rename for entry in entries(root).values())
+    found = entries(root, rename=True)
+    assert (found["a1.md"].rename, found["Roses.md"].rename) == ("Pruning when.md", None)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.text(max_size=60) | st.sampled_from(["# 笔记\n会议", "---\ntags: [a/b, con]\n---\nx", "..."]), max_size=9
+    )
+)
+def test_any_notes_get_a_plan_that_passes_the_check(tmp_path_factory, texts):
+    root = tmp_path_factory.mktemp("any")
+    write(root, {f"{n}.md": words for n, words in enumerate(texts)})
+    found = entries(root)
+    assert len(found) == len(texts)
+    assert not any(name_problem(part) for entry in found.values() for part in (entry.folder or "A").split("/"))
+
+
+@pytest.mark.parametrize(
+    ("words", "language"),
+    [
+        ("The meeting is on Monday", "en"),
+        ("用 Docker 部署服务的笔记", "zh"),
+        ("這個問題還沒有解決", "zh-Hant"),
+        ("今日は会議があります", "ja"),
+        ("오늘 회의 내용 정리", "ko"),
+        ("Das ist nicht die Lösung und der Weg", "de"),
+        ("Сегодня было собрание", "ru"),
+    ],
+)
+def test_languages_are_told_apart(words, language):
+    assert language_of(words) == language
+
+
+def test_with_no_hub_the_plan_is_made_from_words_and_says_so(samples, cli, monkeypatch, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{unused.getsockname()[1]}")
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", "some/encoder")
+        written = cli("plan", samples, "--dry-run").stdout
+    assert "The English encoder could not be downloaded" in written
+    assert "## Photography" in written
+
+
+def test_the_real_encoder_joins_notes_that_share_no_word_and_is_cached_by_content(root, monkeypatch):
+    monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", Settings.encoder)
+    animals = ["The spaniel barked.", "Our terrier chews bones.", "A poodle needs grooming.", "Beagles love walks."]
+    weather = ["Thunder rolled overhead.", "Heavy drizzle all afternoon.", "A blizzard is forecast.", "Hail and gales."]
+    write(root, {f"{n}.md": words for n, words in enumerate(animals + weather)})
+    plan = planned(root).plan
+    if plan.remarks:
+        pytest.skip(plan.remarks[0])
+    folders = [entry.folder for entry in plan.entries.values()]
+    assert len(set(folders[:4])) == len(set(folders[4:])) == 1
+    assert folders[0] != folders[4]
+
+    shutil.move(root / "0.md", root / "9.md")
+    os.utime(root / "1.md", (random.random(), 0))
+    events = []
+    Archiver(root, events.append).plan(Scope(), lambda question: True)
+    assert not [event for event in events if isinstance(event, Progress) and event.stage == "Weighing meaning"]
