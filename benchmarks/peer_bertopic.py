@@ -1,4 +1,11 @@
-"""BERTopic with its defaults on a flat folder. Prints each note's topic as JSON."""
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["bertopic>=0.17,<1"]
+# ///
+"""BERTopic with its defaults on a flat folder. Prints each note's topic as JSON.
+
+It has an environment of its own, because it brings PyTorch and needs an older `tokenizers` than we do.
+"""
 
 import json
 import sys

@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import shlex
 import sys
 from pathlib import Path
 from statistics import median
@@ -29,7 +30,8 @@ def planning(notes, peer_python):
     peer = None
     if peer_python:
         with scratch(notes) as root:
-            peer = timed(peer_python, Path(__file__).with_name("peer_bertopic.py"), root)
+            command = [*shlex.split(peer_python), Path(__file__).with_name("peer_bertopic.py"), root]
+            peer = min(timed(*command), timed(*command))  # the first may install, download and compile
         topics = json.loads(peer.output)
         show("BERTopic, defaults", peer, f"AMI {agreement(notes, [topics[note.name] for note in notes]):.2f}")
     for what, cost in costs.items():
@@ -74,14 +76,18 @@ def quick():
     with scratch() as root:
         for command in (["--help"], ["history", root]):
             cost = typical([timed(*TOOL, *command) for _ in range(5)])
-            show(command[0], cost, f"{cost.seconds / bare:.0f}× a bare Python")
+            print(f"{command[0]:<34}{cost.seconds:7.2f} s  {cost.seconds / bare:.0f}× a bare Python")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="a folder of sorted notes; it is only read")
     parser.add_argument(
-        "--peer", nargs="?", const=sys.executable, metavar="PYTHON", help="also run BERTopic, with this Python"
+        "--peer",
+        nargs="?",
+        const="uv run --script",
+        metavar="PYTHON",
+        help="also run BERTopic, under uv or this Python",
     )
     parser.add_argument("--only", choices=["plan", "scale", "move"])
     arguments = parser.parse_args()

@@ -14,7 +14,6 @@ FOLDER_FILE = ".note-archiver.toml"
 # The folder's file may come from someone else, so it cannot say where notes are sent or what is run.
 FOLDER_KEYS = ("inbox", "ignore", "rules", "guidance", "encodings")
 ENVIRONMENT_KEYS = ("model", "base_url", "api", "context_tokens", "encoder", "multilingual_encoder")
-PLAIN_KEYS = ("model", "base_url", "guidance", "encoder", "multilingual_encoder")
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
@@ -99,8 +98,8 @@ def _unknown(key: str, allowed: list[str]) -> str:
 
 
 def _validated(values: dict[str, Any], file: Path | str) -> dict[str, Any]:
-    if values.keys() <= set(PLAIN_KEYS) and all(isinstance(value, str) for value in values.values()):
-        return values  # the usual case, spared the import
+    if not values:
+        return {}
     from pydantic import TypeAdapter, ValidationError
 
     try:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.folders import PLAN, files, plan_for, snapshot, write
 
-HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "pydantic", "huggingface_hub", "rjieba", "docx"}
+HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "huggingface_hub", "rjieba", "docx"}
 
 
 def test_plan_apply_history_undo(samples, cli):

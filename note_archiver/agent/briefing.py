@@ -29,9 +29,10 @@ def briefing(desk: Desk, conversation: Conversation, log: list[str], replies_lef
     lines = [f"State, after all your calls so far. {len(desk.entries())} notes. Folders (notes going there):"]
     lines.append(_draft(desk, conversation))
     lines.append(
-        f"Read: {len(desk.shown)} notes. Edits made: {len(log)}" + (f", lately: {'; '.join(log[-4:])}." if log else ".")
+        f"Read: {len(desk.read())} notes. Edits made: {len(log)}"
+        + (f", lately: {'; '.join(log[-4:])}." if log else ".")
     )
-    if unread := desk.to_read():
+    if unread := desk.to_read(desk.read()):
         listed = unread[: 8 if conversation.window < 5000 else 40]
         lines.append(f"Required reading, {len(unread)} left: {', '.join(map(mask, listed))}")
     lines.append(

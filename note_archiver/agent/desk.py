@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from note_archiver.agent.registry import ToolError
 from note_archiver.notes.habits import JOURNAL_NAME, bare_name
@@ -29,7 +29,7 @@ class Desk:
         self.plan, self.survey, self.reader = plan, survey, reader
         self.notes = {path: note for path, note in notes.items() if not self._is_private(note)}
         self.private = {path: note for path, note in notes.items() if path not in self.notes}
-        self.shown: dict[str, list[str]] = defaultdict(list)  # filled only once a request that held them was answered
+        self.shown: dict[str, list[str]] = {}  # the pages that the model has really received
         self.fetched: dict[str, tuple[str, str]] = {}  # a read_file result: its note and its page
         self.room = 2000  # characters that one result may take
         self._by_typed: dict[str, list[str]] = {}
@@ -74,14 +74,24 @@ class Desk:
             raise ToolError(f"There is no folder {typed[:200]} in the draft. {hint}")
         return known[wanted]
 
-    def to_read(self) -> list[str]:
+    def read(self) -> set[str]:
+        """What the model has received, or will have with the request now being made."""
+        return self.shown.keys() | {path for path, _ in self.fetched.values()}
+
+    def deliver(self, results: list[str]) -> None:
+        """A request with these results has been answered. Pages that did not fit in it do not count."""
+        for path, page in filter(None, map(self.fetched.get, results)):
+            self.shown.setdefault(path, []).append(page)
+        self.fetched.clear()
+
+    def to_read(self, done: Collection[str]) -> list[str]:
         """What must still be read: every note of a small pile, or the most typical of each large folder."""
         entries = self.entries()
         if len(entries) <= READ_ALL_UP_TO:
-            return [entry.path for entry in entries if entry.path not in self.shown]
+            return [entry.path for entry in entries if entry.path not in done]
         folders = sorted(filter(None, self.folders().values()), key=len, reverse=True)
-        unread = [typical(group)[0].path for group in folders if not any(entry.path in self.shown for entry in group)]
-        return unread[: max(0, MIN_READ - len(self.shown))]
+        unread = [typical(group)[0].path for group in folders if not any(entry.path in done for entry in group)]
+        return unread[: max(0, MIN_READ - len(done))]
 
     def _is_private(self, note: Note) -> bool:
         entry = self.plan.entries.get(note.path)

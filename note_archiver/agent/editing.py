@@ -79,7 +79,7 @@ class Editing:
     def write_summary(self, summary: str = "") -> str:
         """Finish, with a sentence on what you changed. Refused until the required notes are read."""
         desk = self._desk
-        if unread := desk.to_read():
+        if unread := desk.to_read(desk.shown):
             raise Refused([f"call read_file on {', '.join(map(mask, unread[:12]))}{', …' * (len(unread) > 12)}"])
         check(desk.plan, desk.reader.sandbox, desk.notes | desk.private, desk.survey.loose, desk.shown)
         desk.plan.model_summary = mask(" ".join(summary.split())[:400])

@@ -120,8 +120,7 @@ class Agent:
         self._trace.record(
             "reply", f"Reply {totals.requests}, to {self._last_size:,} tokens: {reply.text}".rstrip(": "), body=answer
         )
-        for path, page in (self._desk.fetched.pop(result) for result in results if result in self._desk.fetched):
-            self._desk.shown[path].append(page)  # only now has the model really received it
+        self._desk.deliver(results)
         return reply
 
     def _run_calls(self, reply: Reply, state: str) -> list[str]:

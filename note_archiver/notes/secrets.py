@@ -10,6 +10,10 @@ LABEL = (
     r"|(?:seed|recovery) phrase|mnemonic|mot de passe|contraseña|пароль|パスワード|비밀번호"
     r"|密码|密碼|口令|密钥|秘钥|令牌|验证码|助记词)"
 )
+# Every label holds one of these, and they are much quicker to look for.
+LABEL_HINT = re.compile(
+    "pass|pw|pin|cv|psk|secret|token|creden|key|code|phrase|mnemo|contras|парол|パス|비밀|密|令|钥|验|助"
+)
 MENTION = re.compile(LABEL, re.IGNORECASE)
 LABELLED = re.compile(
     rf"""{LABEL}(?:[*_"'`]*(?: (?:for|to|of) [^\n:=]{{1,30}}?)?"""
@@ -47,7 +51,8 @@ def mask(text: str) -> str:
 def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
     for pattern in (PRIVATE_KEY, BY_SHAPE):
         yield from (found.span() for found in pattern.finditer(text))
-    if MENTION.search(text):
+    lowered = text.lower()
+    if any(MENTION.search(lowered, max(0, at.start() - 12), at.end() + 12) for at in LABEL_HINT.finditer(lowered)):
         yield from (found.span(found.lastindex or 0) for found in LABELLED.finditer(text))
         yield from (found.span() for found in JUMBLE.finditer(text))
         yield from _password_columns(text)

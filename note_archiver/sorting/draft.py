@@ -15,7 +15,7 @@ from note_archiver.plan.model import Entry, Folder, Plan, Scope
 from note_archiver.settings import Settings
 from note_archiver.sorting.duplicates import duplicates
 from note_archiver.sorting.engine import Engine
-from note_archiver.sorting.phrases import keywords
+from note_archiver.sorting.naming import keywords
 from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections
 from note_archiver.sorting.topics import MIN_PILE

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from note_archiver.sorting.profile import Profile
-from note_archiver.sorting.subjects import cue_weights, subject_named, subjects
+from note_archiver.sorting.subjects import cue_weights, families, subjects
 
 Matrix = NDArray[Any]
 Rows = NDArray[np.intp]
@@ -41,10 +41,7 @@ class Lexicon:
         self.ids = np.unique(np.concatenate([np.array(cue_ids, np.uint32), *(profile.ids for profile in profiles)]))
         shape = (len(self.ids) + 1, len(subjects()))
         self.cues = sparse.csr_matrix((weights, (self.columns(cue_ids), cue_subjects)), shape, np.float32)
-        self._broadening = np.eye(len(subjects()), dtype=np.float32)
-        for subject in subjects():
-            if broader := subject_named(subject.broader):
-                self._broadening[subject.index, broader.index] = 0.5
+        self._broadening = (families().toarray() + np.eye(len(subjects()), dtype=np.float32)) / 2
 
     def columns(self, ids: Any) -> Rows:
         """Terms that the collection lacks share the last column."""

@@ -7,27 +7,27 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from note_archiver.notes.names import legal_name
 from note_archiver.sorting.collection import Collection
 from note_archiver.sorting.features import Matrix, Rows
-from note_archiver.sorting.phrases import phrases
-from note_archiver.sorting.subjects import Subject, subject_named, subjects
+from note_archiver.sorting.subjects import Subject, families, subject_named, subjects
 from note_archiver.sorting.words import HAN_RUN, term_id, terms
 
 SAMPLE = 60
-THEME = 0.45
+THEME = 0.45  # a subject that this share of the pile is about sets no part of it apart
+VARIED = 7  # so many different cues, and a subject is surely meant
+HOPELESS = 0.2
 NOT_PROSE = re.compile(r"^#.*|```[^`]*```|\[[^\]\n]*\]", re.MULTILINE)
 MID_SENTENCE = re.compile(r"[a-z,] |.?[\u3001-\ud7a3] ?")
-# How much a phrase is trusted as a name, by what it is.
-ORDINARY, LABEL, PROPER, COMPOUND, COMMON = 1.1, 1.0, 1.0, 0.8, 0.45
+# How much a name is trusted, by what it is.
+ORDINARY, LABEL, PROPER, COMPOUND, TOPICAL, COMMON = 1.1, 1.0, 1.0, 0.8, 0.1, 0.45
 
 
 @dataclass(frozen=True)
 class Name:
     text: str
-    score: float  # 1 if it describes every note of the group and no other
+    score: float  # about 1 if it describes every note of the group and no other
     subject: Subject | None = None
 
     def narrows(self, other: "Name") -> bool:
@@ -48,32 +48,31 @@ class Namer:
     def __init__(self, collection: Collection, pile: Rows) -> None:
         self._collection, self._pile = collection, pile
         self._counts = collection.vectors.counts[pile].tocsc()
-        is_cue = np.diff(collection.lexicon.cues.indptr) > 0
-        self._cues, self._cued = collection.lexicon.cues[is_cue], self._counts[:, is_cue].tocsr()
+        self._is_cue = np.diff(collection.lexicon.cues.indptr) > 0
+        self._cues, self._cued = collection.lexicon.cues[self._is_cue], self._counts[:, self._is_cue].tocsr()
+        self._family_cues = (self._cues @ families()).sign().T.tocsr()
         self._about = self._aboutness()
+        self._about_in_all = self._about.sum(axis=0)
 
     def names(self, rows: Rows) -> list[Name]:
         """Best first."""
         places, sample = np.searchsorted(self._pile, rows), rows[:: -(-len(rows) // SAMPLE)]
         language = Counter(self._collection.profiles[row].language for row in sample).most_common(1)[0][0]
         found = list(self._subject_names(places, language))
-        found += self._own_names(places, sample, language, {name.subject for name in found if name.score > 0.15})
+        own = list(self._own_names(places, sample, language, found))
         best: dict[str, Name] = {}
-        for name in sorted(found, key=lambda name: (-name.score, name.text)):
+        for name in sorted(found + own, key=lambda name: (-name.score, name.text)):
             best.setdefault(name.key, name)
         names = list(best.values())
-        exact = next((name for name in names if name.narrows(names[0]) and name.score > 0.85 * names[0].score), None)
-        return (
-            [replace(exact, score=names[0].score), *(name for name in names if name is not exact)] if exact else names
-        )
+        exact = next((name for name in names if name.narrows(names[0]) and name.score > 0.8 * names[0].score), None)
+        return [replace(exact, score=names[0].score), *(n for n in names if n is not exact)] if exact else names
 
     def double_name(self, rows: Rows, names: list[Name]) -> Name | None:
         """Such as Health & Psychology, for a group that is two subjects in about equal parts."""
         pair = [name for name in names[:2] if name.subject and name.score > 0.75 * names[0].score]
         if len(pair) < 2:
             return None
-        about = self._about[:, [name.subject.index for name in pair if name.subject]]
-        inside = about[np.searchsorted(self._pile, rows)]
+        inside = self._about[np.searchsorted(self._pile, rows)][:, [n.subject.index for n in pair if n.subject]]
         if inside.max(axis=1).sum() < 1.5 * inside.sum(axis=0).max():  # they describe the same notes
             return None
         texts = [name.text for name in pair]
@@ -83,78 +82,86 @@ class Namer:
         """For each note and subject, from 0 to 1. Cues that the whole pile shares say nothing."""
         share = np.bincount(self._cued.indices, minlength=self._cued.shape[1]) / (len(self._pile) + 5)
         cued = self._cued.copy()
-        cued.data = np.minimum(cued.data, 3) * (1 - share[cued.indices]) ** 3
+        cued.data = (np.minimum(cued.data, 3) * (1 - share[cued.indices]) ** 3).astype(np.float32)
         hints = np.maximum((cued @ self._cues).toarray() - 0.5, 0)
 
         def relative(hints: Matrix) -> Matrix:
-            about: Matrix = (hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)) ** 1.5
-            return about
+            about: Matrix = hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)
+            return np.asarray(about * np.sqrt(about))
 
         themes = relative(hints).sum(axis=0) > THEME * max(len(hints), 20)  # in a cookbook, no folder is Cooking
         about = relative(hints * ~themes)
-        for subject in subjects():
-            if (broader := subject_named(subject.broader)) and not themes[broader.index]:
-                about[:, broader.index] = np.maximum(about[:, broader.index], 0.9 * about[:, subject.index])
+        for narrow, broad in zip(*families().nonzero(), strict=True):
+            if narrow != broad and not themes[broad]:
+                about[:, broad] = np.maximum(about[:, broad], 0.9 * about[:, narrow])
         return about
 
     def _subject_names(self, places: Rows, language: str) -> Iterator[Name]:
-        scores = _fit(self._about[places].sum(axis=0), self._about.sum(axis=0), len(places)) ** 0.8
-        holders = np.bincount(self._cued[places].indices, minlength=self._cued.shape[1])
-        heard = sparse.diags(holders.astype(float)) @ self._cues.sign()
-        for index in np.argsort(-scores)[:10]:
-            subject = subjects()[index]
-            family = [other.index for other in subjects() if other is subject or other.broader == subject.names["en"]]
-            # One or two words, however frequent, may be meant otherwise: a Vim split is no running split.
-            uses = heard[:, family].data
-            variety = uses.sum() ** 2 / max((uses**2).sum(), 1)
-            score = float(scores[index]) * min(1.0, float(variety) / 7)
-            if subject.is_product and (key := tuple(terms(subject.names["en"]))):
+        # One or two cues, however frequent, may be meant otherwise: a Vim split is no running split.
+        uses = np.bincount(self._cued[places].indices, minlength=self._cued.shape[1])
+        variety = (self._family_cues @ uses) ** 2 / np.maximum(self._family_cues @ uses**2, 1)
+        scores = _fit(self._about[places].sum(axis=0), self._about_in_all, len(places)) ** 0.8
+        scores *= np.minimum(1, variety / VARIED)
+        for index in np.argsort(-scores)[:8]:
+            subject, score = subjects()[index], float(scores[index])
+            if not subject.is_product:
+                score *= ORDINARY
+            elif key := terms(subject.names["en"]):  # notes can sound like Vim's without being about Vim
                 score *= min(1.0, 0.3 + 1.4 * float((self._mentions(key)[places] > 0).mean()))
-            score *= 1.0 if subject.is_product else ORDINARY
             if score > 0 and (text := subject.name_in(language)):
                 yield Name(text, score, subject)
 
-    def _own_names(self, places: Rows, sample: Rows, language: str, likely: set[Subject | None]) -> Iterator[Name]:
-        spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-        labelled: Counter[tuple[str, ...]] = Counter()
+    def _own_names(self, places: Rows, sample: Rows, language: str, rivals: list[Name]) -> Iterator[Name]:
+        spellings: dict[str, list[tuple[str, bool]]] = defaultdict(list)
         for row in sample:
-            for key, (text, is_label) in phrases(self._collection, row).items():
-                spellings[key][text] += 1
-                labelled[key] += is_label
-        prose = NOT_PROSE.sub("", "\n".join(self._collection.notes[row].text[:1500] for row in sample[:30]))
-        for key in sorted(spellings, key=lambda key: -spellings[key].total())[:12]:
-            text, headlined = spellings[key].most_common(1)[0][0], spellings[key].total()
-            mentions = self._mentions(key)
+            for key, phrase in self._collection.profiles[row].phrases.items():
+                spellings[key].append(phrase)
+        likely = {name.subject for name in rivals if name.score > 0.15}
+        floor = min(HOPELESS, max((name.score for name in rivals), default=0))
+        prose = ""
+        for key in sorted(spellings, key=lambda key: -len(spellings[key]))[:12]:
+            words, headlined = key.split(), len(spellings[key])
+            mentions = self._mentions(words)
             fit = float(_fit(mentions[places].sum(), mentions.sum(), len(places)))
-            prominence = min(1.0, (0.3 if len(key) > 1 else 0.7) + 1.5 * headlined / len(sample))
-            score = fit * prominence * (1 if headlined > 1 else 0.5)
-            if score < 0.1:
+            prominence = min(1.0, (0.3 if len(words) > 1 else 0.7) + 1.5 * headlined / len(sample))
+            if (score := fit * prominence * (1 if headlined > 1 else 0.5)) <= floor:
                 continue
+            text = Counter(text for text, _ in spellings[key]).most_common(1)[0][0]
+            prose = prose or NOT_PROSE.sub("", "\n".join(self._collection.notes[r].text[:1200] for r in sample[:20]))
             spelling, is_proper = _as_written(text, prose, language)
-            subject = subject_named(text)
-            subject = subject if subject in likely or is_proper or labelled[key] else None  # a window is not Windows
-            if labelled[key] > 1:
+            labelled, subject = sum(is_label for _, is_label in spellings[key]), subject_named(text)
+            subject = subject if subject in likely or is_proper or labelled else None  # a window is not Windows
+            if labelled > 1:
                 trust = LABEL
             elif is_proper or subject:
                 trust, spelling = PROPER, (subject and subject.name_in(language)) or spelling
             else:
-                trust = COMPOUND if len(key) > 1 or (HAN_RUN.match(text) and len(text) > 2) else COMMON
-                trust += 0.1 * self._collection.lexicon.cues[self._columns(key[-1:])].sign().max()  # a topical word
+                trust = COMPOUND if len(words) > 1 or (HAN_RUN.match(text) and len(text) > 2) else COMMON
+                trust += TOPICAL * bool(self._is_cue[self._columns(words)[-1]])
             if name := legal_name(spelling, 40):
                 yield Name(name, score * max(trust, 0.8 * fit), subject)
 
-    def _columns(self, key: tuple[str, ...]) -> Rows:
-        return self._collection.lexicon.columns(list(map(term_id, key)))
+    def _columns(self, words: list[str]) -> Rows:
+        return self._collection.lexicon.columns(list(map(term_id, words)))
 
-    def _mentions(self, key: tuple[str, ...]) -> Matrix:
+    def _mentions(self, words: list[str]) -> Matrix:
         """For each note, from 0 to 1, how much it makes of all these terms."""
         counts, result = self._counts, np.ones(len(self._pile))
-        for column in self._columns(key):
+        for column in self._columns(words):
             span = slice(counts.indptr[column], counts.indptr[column + 1])
             weights = np.zeros(len(result))
             weights[counts.indices[span]] = counts.data[span] / 2.5
             result = np.minimum(result, weights)
         return result
+
+
+def keywords(collection: Collection, rows: Rows) -> tuple[str, ...]:
+    """A few words of the titles that are typical of these notes."""
+    typical = np.asarray(collection.points.words[rows].sum(axis=0)).ravel()
+    phrases = (collection.profiles[row].phrases for row in rows[:20])
+    found = {key: text for each in phrases for key, (text, _) in each.items() if " " not in key}
+    weights = typical[collection.lexicon.columns(list(map(term_id, found)))]
+    return tuple(text for _, text in sorted(zip(-weights, found.values(), strict=True))[:4])
 
 
 def _fit(inside: Matrix, everywhere: Matrix, size: int) -> Matrix:
@@ -165,6 +172,8 @@ def _fit(inside: Matrix, everywhere: Matrix, size: int) -> Matrix:
 
 def _as_written(text: str, prose: str, language: str) -> tuple[str, bool]:
     """The phrase as a folder name, and whether the notes treat it as a proper noun."""
+    if HAN_RUN.match(text):
+        return text, False
     words, is_proper, lowered = [], True, prose.lower()
     for word in text.split():
         starts = (found.start() for found in re.finditer(rf"{re.escape(word.lower())}(?![a-z])", lowered))

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from note_archiver.notes.names import same_key, says_nothing, stem
 from note_archiver.notes.note import Note
 from note_archiver.notes.outline import Outline, plain
-from note_archiver.notes.secrets import HIDDEN, mask
+from note_archiver.notes.secrets import mask
+from note_archiver.sorting.phrases import Phrases, phrases
 from note_archiver.sorting.quotes import quotable
 from note_archiver.sorting.words import HAN_RUN, language_of, term_id, terms
 
@@ -27,8 +28,7 @@ CODE_ALIASES = {
 class Profile:
     title: str
     language: str
-    labels: list[str]  # tags and the names of linked notes: the user's own words for subjects
-    code_languages: list[str]
+    phrases: Phrases
     opening: str  # what the encoder reads
     quotes: list[str]
     quote_ids: list[list[int]]
@@ -36,7 +36,7 @@ class Profile:
     weights: NDArray[np.float32]
 
     def pack(self) -> bytes:
-        words = [self.title, self.language, self.labels, self.code_languages, self.opening, self.quotes, self.quote_ids]
+        words = [self.title, self.language, self.phrases, self.opening, self.quotes, self.quote_ids]
         return json.dumps(words).encode() + b"\n" + self.ids.tobytes() + self.weights.tobytes()
 
     @classmethod
@@ -58,12 +58,13 @@ def profile(note: Note) -> Profile:
     links = [found for link in parts.links if (found := telling_name(link if "." in link[-5:] else f"{link}.md"))]
     weights = _weigh(parts, name, links, code_languages, language, note.path)
     quotes = quotable(note.text)
-    title = mask(parts.title)
+    title = parts.title[:120] if mask(parts.title) == parts.title else ""
+    titles = [text for text in (name, title) if text and mask(text) == text] or quotes[:2]
+    labels = [label for label in dict.fromkeys(parts.tags + links[:8]) if mask(label) == label]
     return Profile(
-        title="" if HIDDEN in title else title[:120],
+        title=title,
         language=language,
-        labels=[label for label in dict.fromkeys(parts.tags + links[:8]) if mask(label) == label],
-        code_languages=code_languages,
+        phrases=phrases(titles, labels, code_languages, language),
         opening=f"{parts.title or name}. {plain(' '.join(parts.prose[:600].split()))}",
         quotes=quotes,
         quote_ids=[sorted(set(map(term_id, terms(quote, language)))) for quote in quotes],

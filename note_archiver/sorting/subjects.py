@@ -5,8 +5,11 @@ It names topics, and it joins notes that share a subject but no word, or no lang
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+
+import numpy as np
+from scipy import sparse
 
 from note_archiver.notes.habits import bare_name
 from note_archiver.sorting.words import HAN_RUN, term_id, terms
@@ -21,7 +24,7 @@ class Subject:
     broader: str  # the English name, or ''
     cues: list[str]
 
-    @property
+    @cached_property
     def is_product(self) -> bool:
         return len(set(self.names.values())) <= 2
 
@@ -45,8 +48,19 @@ def _by_name() -> dict[str, Subject]:
     return {bare_name(name).removesuffix("s"): s for s in reversed(subjects()) for name in s.names.values()}
 
 
+@lru_cache(maxsize=4096)
 def subject_named(name: str) -> Subject | None:
     return _by_name().get(bare_name(name).removesuffix("s"))
+
+
+@cache
+def families() -> sparse.csr_matrix:
+    """1 where the row's subject is the column's, or a narrower kind of it."""
+    members = np.eye(len(subjects()), dtype=np.float32)
+    for subject in subjects():
+        if broader := subject_named(subject.broader):
+            members[subject.index, broader.index] = 1
+    return sparse.csr_matrix(members)
 
 
 @cache
@@ -56,7 +70,7 @@ def cue_weights() -> list[tuple[int, int, float]]:
         (term_id(found[0]), subject.index)
         for subject in subjects()
         for cue in (*subject.cues, *subject.names.values())
-        if len(found := [cue] if HAN_RUN.fullmatch(cue) else terms(cue)) == 1
+        if len(found := [cue] if HAN_RUN.search(cue) else terms(cue)) == 1
     }
     shared = Counter(term for term, _ in pairs)
     return [(term, subject, shared[term] ** -0.5) for term, subject in sorted(pairs)]
