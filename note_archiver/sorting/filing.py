@@ -16,9 +16,10 @@ from note_archiver.sorting.features import Matrix, Points, Rows, top
 
 MAX_EXAMPLES = 2500  # for each level; the work grows with its cube
 DAMPING = 0.5
-BALANCE = 0.75  # 1 would give a small folder as much say as a large one
-WANTED_ACCURACY = 0.975
-LOWEST_BAR, USUAL_BAR, HIGHEST_BAR = 1.2, 2.2, 4.0  # for "sure", in log-odds
+WANTED_ACCURACY = 0.95  # at the least; in practice it comes out higher
+STRANGERS_LET_IN = 0.12
+LOWEST_BAR, USUAL_BAR, HIGHEST_BAR = 0.8, 2.2, 4.0  # for "sure", in log-odds
+SUBFOLDER_BAR = 1.2
 TICK_ODDS = -0.3
 FEW = 20
 
@@ -47,12 +48,17 @@ class Level:
         self._points = points.take(self.rows)
         wanted = np.eye(len(self.folders), dtype=np.float32)[classes]
         sizes = wanted.sum(axis=0)
-        weights = (sizes.mean() / sizes[classes]) ** BALANCE * emphasis[kept]
+        weights = sizes.mean() / sizes[classes] * emphasis[kept]  # a small folder has as much say as a large one
         kernel = self._points.likeness(self._points)
         kernel[np.diag_indices(len(kept))] += DAMPING / weights
         inverse = np.linalg.inv(kernel)
         self._coefficients = inverse @ wanted
         self._unseen = wanted - self._coefficients / np.diag(inverse)[:, None]
+        self.as_strangers = wanted.copy()  # each example's scores had its whole folder not been there
+        for members in (np.flatnonzero(classes == index) for index in range(len(self.folders))):
+            self.as_strangers[members] -= np.linalg.solve(
+                inverse[np.ix_(members, members)], self._coefficients[members]
+            )
 
     def scores(self, points: Points, rows: Rows | None = None) -> Matrix:
         """Points that are examples themselves, by `rows`, are scored as if they were not."""
@@ -85,7 +91,7 @@ class Filer:
         self.accuracy: float | None = None  # how often "sure" is right on the user's own notes
 
     def calibrate(self, rows: Rows) -> None:
-        """Set the bar as low as it can be while what clears it is still nearly always right."""
+        """Set the bar as low as it can be while what clears it is nearly always right, and seldom a stranger."""
         verdicts = self.judge(self._points.take(rows), rows)
         odds = np.array([verdict.odds for verdict in verdicts])
         right = np.array([_top(v.folder) == _top(self._homes[row]) for row, v in zip(rows, verdicts, strict=True)])
@@ -95,6 +101,7 @@ class Filer:
         # The added half error keeps a short run of luck from lowering the bar.
         passing = [bar for bar in bars if right[odds >= bar].sum() >= WANTED_ACCURACY * ((odds >= bar).sum() + 0.5)]
         self.bar = float(passing[0]) if passing else USUAL_BAR if right[odds >= USUAL_BAR].all() else HIGHEST_BAR
+        self.bar = max(self.bar, float(np.quantile(_odds(self._levels[""].as_strangers), 1 - STRANGERS_LET_IN)))
         if (odds >= self.bar).sum() >= FEW:
             self.accuracy = float(right[odds >= self.bar].mean())
 
@@ -110,8 +117,7 @@ class Filer:
         for place, folder in shunned.items():
             scores[place, :-1][level.folders == folder] = -1
         ranks = top(scores, 2)
-        best, second = np.take_along_axis(scores, ranks, 1).T
-        odds = 9 * best - 5.4 * np.maximum(second, 0) - 1.7  # a logistic fit over many people's folders
+        best, odds = scores.max(axis=1), _odds(scores)
         names = [*level.folders.tolist(), None]
         verdicts = [
             Verdict(names[first], odd, fit, names[other], True)
@@ -129,8 +135,14 @@ class Filer:
         return verdicts
 
 
+def _odds(scores: Matrix) -> Matrix:
+    """From the best score and its rival, by a logistic fit over six people's folders."""
+    second, best = np.sort(scores, axis=1)[:, -2:].T
+    return np.asarray(9 * best - 5.4 * np.maximum(second, 0) - 1.7)
+
+
 def _joined(outer: Verdict, inner: Verdict) -> Verdict:
-    is_clear = inner.settled and inner.odds >= LOWEST_BAR
+    is_clear = inner.settled and inner.odds >= SUBFOLDER_BAR
     runner_up = outer.runner_up if is_clear and outer.runner_up else inner.runner_up
     return Verdict(inner.folder, outer.odds, outer.fit, runner_up, is_clear)
 
