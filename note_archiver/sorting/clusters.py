@@ -1,5 +1,6 @@
 """Groups of notes on one subject: communities in the graph of nearest neighbours."""
 
+import math
 from dataclasses import dataclass
 
 import graspologic_native
@@ -23,9 +24,9 @@ class Clusters:
 def cluster(vectors: Vectors) -> Clusters:
     total = len(vectors)
     sample = np.arange(total) if total <= MAX_GRAPH else np.linspace(0, total - 1, MAX_GRAPH).astype(np.intp)
-    space = _space(vectors, sample)
+    space = Space(vectors, sample)
     count = int(min(np.clip(0.85 * len(sample) ** 0.5, 2 if total < 9 else 3, 16), total - 1))
-    neighbours, weights = _nearest(space, sample, count)
+    neighbours, weights = _nearest(space, total, sample, count)
 
     graph = sparse.csr_matrix(
         (weights[sample].ravel(), neighbours[sample].ravel(), np.arange(len(sample) + 1) * count), (len(sample),) * 2
@@ -38,20 +39,37 @@ def cluster(vectors: Vectors) -> Clusters:
     return Clusters(labels, sample[neighbours])
 
 
-def _space(vectors: Vectors, sample: Rows) -> Matrix:
-    """Each view of the notes, scaled so that it has its set say in how alike two notes are."""
-    weighting, size = Weighting(vectors), len(sample)
-    latent = _latent(weighting.words(vectors), sample, min(size, SCALES[-1][0]))
-    widths = [size] if size <= SMALL else [min(most, max(8, int(size * share))) for most, share in SCALES]
-    views = [(unit(latent[:, :width]), 1 / len(widths)) for width in widths]
-    views.append((vectors.subjects - vectors.subjects.mean(axis=0), 0.3))
-    views.append((weighting.meaning(vectors), 1.0 if size <= SMALL else 0.6))
-    probe = sample[:: max(1, size // 300)]
-    apart = ~np.eye(len(probe), dtype=bool)
-    spreads = [max(float((view[probe] @ view[probe].T)[apart].std()), 0.05) for view, _ in views]
-    return np.hstack(
-        [view * (say / spread) ** 0.5 for (view, say), spread in zip(views, spreads, strict=True)], dtype=np.float32
-    )
+class Space:
+    """How alike two notes are. Each view of them is scaled to have its set say."""
+
+    def __init__(self, vectors: Vectors, sample: Rows) -> None:
+        weighting, size = Weighting(vectors), len(sample)
+        self._sample, self._scripts = sample, vectors.scripts
+        self._probe = sample[:: max(1, size // 300)]
+        latent = _latent(weighting.words(vectors), sample, min(size, SCALES[-1][0]))
+        widths = [size] if size <= SMALL else [min(most, max(8, int(size * share))) for most, share in SCALES]
+        within = [self._scaled(unit(latent[:, :width]), 1 / len(widths)) for width in widths]
+        across = [self._scaled(vectors.subjects - vectors.subjects.mean(axis=0), 0.5 if size <= SMALL else 0.3)]
+        meaning = self._scaled(weighting.meaning(vectors), 1.0 if size <= SMALL else 0.6)
+        (across if vectors.meaning.any(axis=1).all() else within).append(meaning)
+        self._within, self._across = np.hstack(within, dtype=np.float32), np.hstack(across, dtype=np.float32)
+        probe = self._within[self._probe]
+        same = (self._scripts[self._probe, None] == self._scripts[self._probe]) & ~np.eye(len(probe), dtype=bool)
+        self._usual_within = float((probe @ probe.T)[same].mean()) if same.any() else 0.0
+
+    def likeness(self, rows: Rows) -> Matrix:
+        """Of these notes to the sample. Words cannot meet across scripts, so there the other views count more."""
+        across = self._across[rows] @ self._across[self._sample].T
+        scores: Matrix = self._within[rows] @ self._within[self._sample].T + across
+        foreign = self._scripts[rows, None] != self._scripts[self._sample]
+        if foreign.any():
+            scores += foreign * (1.5 * across + 0.75 * self._usual_within)
+        return scores
+
+    def _scaled(self, view: Matrix, say: float) -> Matrix:
+        probe = view[self._probe]
+        spread = float((probe @ probe.T)[~np.eye(len(probe), dtype=bool)].std())
+        return view * math.sqrt(say / max(spread, 0.05))
 
 
 def _latent(words: sparse.csr_matrix, sample: Rows, width: int) -> Matrix:
@@ -68,14 +86,13 @@ def _latent(words: sparse.csr_matrix, sample: Rows, width: int) -> Matrix:
     return result
 
 
-def _nearest(space: Matrix, sample: Rows, count: int) -> tuple[Rows, Matrix]:
+def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, Matrix]:
     """Each note's nearest notes in the sample, with weights that sum to one."""
-    anchors = space[sample]
-    own_place = np.full(len(space), -1)
+    own_place = np.full(total, -1)
     own_place[sample] = np.arange(len(sample))
 
     def likeness(rows: Rows) -> Matrix:
-        scores: Matrix = space[rows] @ anchors.T
+        scores = space.likeness(rows)
         inside = np.flatnonzero(own_place[rows] >= 0)
         scores[inside, own_place[rows][inside]] = -np.inf
         return scores
@@ -85,10 +102,10 @@ def _nearest(space: Matrix, sample: Rows, count: int) -> tuple[Rows, Matrix]:
     reach = np.partition(among, -count, axis=1)[:, -count:].mean(axis=1)
     usual = among[np.isfinite(among)].mean()
     neighbours, weights = [], []
-    for rows in np.array_split(np.arange(len(space)), -(-len(space) // MAX_GRAPH)):
-        scores = (among if len(space) == len(sample) else likeness(rows)) - usual - (reach - reach.mean()) / 4
+    for rows in np.array_split(np.arange(total), -(-total // MAX_GRAPH)):
+        scores = (among if total == len(sample) else likeness(rows)) - usual - (reach - reach.mean()) / 4
         neighbours.append(top(scores, count))
-        weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3) ** (0.5 if len(space) <= SMALL else 1))
+        weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3) ** (0.5 if total <= SMALL else 1))
     weight = np.vstack(weights)
     return np.vstack(neighbours), weight / weight.sum(axis=1, keepdims=True)
 

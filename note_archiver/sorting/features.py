@@ -10,6 +10,7 @@ from scipy import sparse
 
 from note_archiver.sorting.profile import Profile
 from note_archiver.sorting.subjects import cue_weights, families, subjects
+from note_archiver.sorting.words import script_of
 
 Matrix = NDArray[Any]
 Rows = NDArray[np.intp]
@@ -25,12 +26,13 @@ class Vectors:
     counts: sparse.csr_matrix  # each term's weight in each note
     subjects: Matrix
     meaning: Matrix  # no columns without an encoder
+    scripts: Matrix
 
     def __len__(self) -> int:
         return len(self.subjects)
 
     def take(self, rows: Rows) -> "Vectors":
-        return Vectors(self.counts[rows], self.subjects[rows], self.meaning[rows])
+        return Vectors(self.counts[rows], self.subjects[rows], self.meaning[rows], self.scripts[rows])
 
 
 class Lexicon:
@@ -55,7 +57,8 @@ class Lexicon:
         weights = np.concatenate([profile.weights for profile in profiles])
         counts = sparse.csr_matrix((weights, columns, starts), (len(profiles), len(self.ids) + 1))
         hints = np.maximum((counts @ self.cues).toarray() - 0.7, 0) @ self._broadening  # one stray cue is no hint
-        return Vectors(counts, hints / (np.linalg.norm(hints, axis=1, keepdims=True) + 1.5), meaning)
+        scripts = np.array([script_of(profile.language) for profile in profiles])
+        return Vectors(counts, hints / (np.linalg.norm(hints, axis=1, keepdims=True) + 1.5), meaning, scripts)
 
 
 class Weighting:

@@ -15,13 +15,13 @@ from note_archiver.sorting.subjects import Subject, families, subject_named, sub
 from note_archiver.sorting.words import HAN_RUN, term_id, terms
 
 SAMPLE = 60
-THEME = 0.45  # a subject that this share of the pile is about sets no part of it apart
+THEME = 0.7  # a subject that this share of the pile is about sets no part of it apart
 VARIED = 7  # so many different cues, and a subject is surely meant
 HOPELESS = 0.2
 NOT_PROSE = re.compile(r"^#.*|```[^`]*```|\[[^\]\n]*\]", re.MULTILINE)
 MID_SENTENCE = re.compile(r"[a-z,] |.?[\u3001-\ud7a3] ?")
 # How much a name is trusted, by what it is.
-ORDINARY, LABEL, PROPER, COMPOUND, TOPICAL, COMMON = 1.1, 1.0, 1.0, 0.8, 0.1, 0.45
+ORDINARY, PROPER, COMPOUND, TOPICAL, COMMON = 1.1, 1.0, 0.8, 0.1, 0.45
 
 
 @dataclass(frozen=True)
@@ -80,17 +80,17 @@ class Namer:
 
     def _aboutness(self) -> Matrix:
         """For each note and subject, from 0 to 1. Cues that the whole pile shares say nothing."""
-        share = np.bincount(self._cued.indices, minlength=self._cued.shape[1]) / (len(self._pile) + 5)
-        cued = self._cued.copy()
-        cued.data = (np.minimum(cued.data, 3) * (1 - share[cued.indices]) ** 3).astype(np.float32)
-        hints = np.maximum((cued @ self._cues).toarray() - 0.5, 0)
+        holders = np.bincount(self._cued.indices, minlength=self._cued.shape[1])
 
-        def relative(hints: Matrix) -> Matrix:
-            about: Matrix = hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)
-            return np.asarray(about * np.sqrt(about))
+        def about_by(worth: Matrix, among: Matrix) -> Matrix:
+            cued = self._cued.copy()
+            cued.data = (np.minimum(cued.data, 3) * worth[cued.indices]).astype(np.float32)
+            hints = np.maximum((cued @ self._cues).toarray() - 0.5, 0) * among
+            return np.asarray(hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)) ** 1.5
 
-        themes = relative(hints).sum(axis=0) > THEME * max(len(hints), 20)  # in a cookbook, no folder is Cooking
-        about = relative(hints * ~themes)
+        plainly = about_by(np.ones(len(holders)), np.ones(len(subjects()), bool))
+        themes = (plainly > 0.25).sum(axis=0) > THEME * max(len(self._pile), 9)  # in a cookbook, no folder is Cooking
+        about = about_by((1 - holders / (len(self._pile) + 5)) ** 3, ~themes)
         for narrow, broad in zip(*families().nonzero(), strict=True):
             if narrow != broad and not themes[broad]:
                 about[:, broad] = np.maximum(about[:, broad], 0.9 * about[:, narrow])
@@ -101,7 +101,7 @@ class Namer:
         uses = np.bincount(self._cued[places].indices, minlength=self._cued.shape[1])
         variety = (self._family_cues @ uses) ** 2 / np.maximum(self._family_cues @ uses**2, 1)
         scores = _fit(self._about[places].sum(axis=0), self._about_in_all, len(places)) ** 0.8
-        scores *= np.minimum(1, variety / VARIED)
+        scores *= np.minimum(1, variety / min(VARIED, 2.5 + len(places) / 2))
         for index in np.argsort(-scores)[:8]:
             subject, score = subjects()[index], float(scores[index])
             if not subject.is_product:
@@ -124,17 +124,17 @@ class Namer:
             mentions = self._mentions(words)
             fit = float(_fit(mentions[places].sum(), mentions.sum(), len(places)))
             prominence = min(1.0, (0.3 if len(words) > 1 else 0.7) + 1.5 * headlined / len(sample))
-            if (score := fit * prominence * (1 if headlined > 1 else 0.5)) <= floor:
+            if (score := fit * prominence * (1 if headlined > 1 else max(0.5, fit**2))) <= floor:
                 continue
             text = Counter(text for text, _ in spellings[key]).most_common(1)[0][0]
             prose = prose or NOT_PROSE.sub("", "\n".join(self._collection.notes[r].text[:1200] for r in sample[:20]))
             spelling, is_proper = _as_written(text, prose, language)
             labelled, subject = sum(is_label for _, is_label in spellings[key]), subject_named(text)
             subject = subject if subject in likely or is_proper or labelled else None  # a window is not Windows
-            if labelled > 1:
-                trust = LABEL
-            elif is_proper or subject:
-                trust, spelling = PROPER, (subject and subject.name_in(language)) or spelling
+            if subject and (subject.is_product or labelled < 2):
+                spelling = subject.name_in(language) or spelling
+            if labelled > 1 or is_proper or subject:
+                trust = PROPER
             else:
                 trust = COMPOUND if len(words) > 1 or (HAN_RUN.match(text) and len(text) > 2) else COMMON
                 trust += TOPICAL * bool(self._is_cue[self._columns(words)[-1]])

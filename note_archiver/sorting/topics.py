@@ -82,11 +82,13 @@ def _unmix(topic: Topic, collection: Collection, namer: Namer, smallest: int) ->
 
 
 def _merge_twins(topics: list[Topic]) -> list[Topic]:
-    """Groups that ask for the same name are one folder."""
+    """Groups that ask for the same name are one folder, unless it fits one far less and another would do."""
     twins: dict[str, list[Topic]] = {}
-    for topic in sorted(topics, key=lambda topic: -topic.name.score):
-        if topic.names:
-            twins.setdefault(topic.name.key, []).append(topic)
+    for topic in sorted((topic for topic in topics if topic.names), key=lambda topic: -topic.name.score):
+        first, names = twins.get(topic.name.key), topic.names
+        if first and topic.name.score < 0.6 * first[0].name.score and names[1:] and names[1].score > 0.8 * names[0].score:
+            topic = Topic(topic.rows, names[1:])
+        twins.setdefault(topic.name.key, []).append(topic)
     return [Topic(_union(group), group[0].names) for group in twins.values()]
 
 
@@ -140,6 +142,6 @@ def _seats(collection: Collection, topics: list[Topic], home: dict[int, str], ne
             others = [home[other].split("/")[0] for other in near[row].tolist() if other in home]
             rivals = [folder for folder in others if folder != topic.name.text]
             support = 1 - len(rivals) / max(len(others), 1)
-            confidence = min(0.35 + 0.6 * support, 1.25 * max(closeness, 0))
+            confidence = min(0.35 + 0.6 * support, 1.25 * max(closeness, 0), 3.5 * topic.name.score)
             seats[row] = Seat(home[row], confidence, max(rivals, key=rivals.count, default=None), near[row][:3])
     return seats

@@ -49,6 +49,11 @@ def language_of(text: str) -> str:
     return max(hits, key=hits.__getitem__)
 
 
+def script_of(language: str) -> int:
+    """0 for Latin, and a number of its own for each other."""
+    return next((number for number, known in enumerate(SCRIPTS, 1) if language.startswith(known)), 0)
+
+
 def terms(text: str, language: str = "en") -> list[str]:
     """Stems and words, without the ones that every note has."""
     stem = _stemmer(language)
