@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from benchmarks.rig import TOOL, Note, agreement, grown, scratch, sorted_notes, timed
+from benchmarks.rig import TOOL, agreement, grown, scratch, sorted_notes, timed
 
 
 def show(what, cost, remark=""):
@@ -54,10 +54,8 @@ def moving(notes):
     before = {}
     for size in (1000, 10_000):
         draw, made = random.Random(0), grown(notes, size)
-        linked = [
-            Note(n.name, n.folder, f"[a](<{draw.choice(made).name}>) [[{draw.choice(made).name[:-3]}]]\n\n{n.text}")
-            for n in made
-        ]
+        links = [f"\n\n[a](<{draw.choice(made).name}>) [[{draw.choice(made).name[:-3]}]]\n\n" for _ in made]
+        linked = [n._replace(text=n.text.replace("\n\n", link, 1) + link) for n, link in zip(made, links, strict=True)]
         with scratch(linked) as root:
             lines = (f"## {note.folder}\n- [x] `{note.name}`\n" for note in linked)
             (root / "ARCHIVE_PLAN.md").write_text("".join(lines), "utf-8")

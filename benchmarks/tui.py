@@ -43,8 +43,9 @@ def seconds_until(words, *command):
 def first_frame(root):
     launches = {
         "an empty app": (b"note-archiver", sys.executable, "-c", EMPTY_APP),
-        "the picker": (b"Which folder", *TOOL),
-        "a folder": (b"Planning", *TOOL, root),
+        "ours": (b"note-archiver", *TOOL),
+        "ours, with the picker drawn": (b"Which folder", *TOOL),
+        "ours, with planning begun": (b"Planning", *TOOL, root),
     }
     rounds = [[seconds_until(*launch) for launch in launches.values()] for _ in range(7)]
     times = dict(zip(launches, map(median, zip(*rounds, strict=True)), strict=True))
@@ -62,11 +63,16 @@ async def wait(what, condition):
     print(f"{what}: {time.perf_counter() - started:.1f} s, longest stall {1000 * worst:.0f} ms", flush=True)
 
 
+def send(app, key):
+    """Unlike the pilot, this does not wait for the work that the key starts."""
+    app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
 async def key_press(app, key):
     """Processor time from the key until all that it set off is painted."""
     await asyncio.sleep(0.05)
     started = time.process_time()
-    app.post_message(events.Key(key, None))
+    send(app, key)
     await asyncio.sleep(0.12)
     return 1000 * (time.process_time() - started)
 
@@ -87,15 +93,20 @@ async def journey(root):
             times = [await key_press(app, key) for _ in range(12)]
             if what:
                 print(f"{what}: median {median(times):.0f} ms, worst {max(times):.0f} ms", flush=True)
-        await pilot.press("slash", "e")
+        await pilot.press("slash")
+        send(app, "e")
         await wait("first search", lambda: "Found" in app.screen.query_one("#notes").border_title)
-        await pilot.press("escape", "a")
+        await pilot.press("escape")
+        send(app, "a")
         await wait("dry run", lambda: not isinstance(app.screen, Job) and app.screen.query_one("#after").items)
-        await pilot.press("a", "y")
+        await pilot.press("a")
+        send(app, "y")
         await wait("apply", lambda: not isinstance(app.screen, Job | Confirm) and app.screen.query_one("#runs").items)
-        await pilot.press("u")
+        await pilot.pause(2)
+        send(app, "u")
         await wait("undo preview", lambda: isinstance(app.screen, Confirm))
-        await pilot.press("y")
+        await pilot.pause(0.5)
+        send(app, "y")
         await wait("undo", lambda: (root / "ARCHIVE_PLAN.md").exists())
         await pilot.pause(2)
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 MAY_HAVE_BLOCKS = re.compile(r"`|~~~|    |\t|\|[ :]*-|-[ :]*\|")
 INLINE_CODE = re.compile(r"\\[\\`]|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
-HTML_CODE = re.compile(r"<(pre|code)[\s>].{0,20000}?</\1>", re.DOTALL | re.IGNORECASE)
+HTML_CODE = re.compile(r"<(pre|code)[\s>].{0,20000}?</\1>|<pre[\s>].{0,20000}\Z", re.DOTALL | re.IGNORECASE)
 ORG_CODE = re.compile(
     r"^[ \t]*#\+begin_(src|example)\b(?s:.*?)(?:^[ \t]*#\+end_\1|\Z)|^[ \t]*: .*"
     r"|(?<![^\s(])([=~])\S(?:[^\n]{0,500}?\S)??\2(?![^\s.,;:)])",

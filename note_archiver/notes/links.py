@@ -33,6 +33,7 @@ PROPERTY = re.compile(
 )
 ORG = re.compile(r"\[\[(?:file:|(?=\.{0,2}/|~/))([^\[\]\n]+?)((?:::[^\[\]\n]*)?\](?=\])|(?:::[^\[\]\n]*)?\]\[)")
 ORG_BARE = re.compile(r"(?<![\w\[])file:((?:[^\s\[\]()<>:]|:(?!:))*[\w/])")
+BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 CANVAS_VALUE = re.compile(r'"(file|background|text)"\s*:\s*"((?:[^"\\]|\\.)*)"')
 JSON_CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.IGNORECASE | re.DOTALL)
 
@@ -80,8 +81,10 @@ def _markdown_links(text: str) -> list[Link]:
     front = FRONT_MATTER.match(text)
     body_start = front.end() if front else 0
     links = [_verbatim("bare", found) for found in PROPERTY.finditer(text, 0, body_start) if not REMOTE.match(found[1])]
-    if next(_inline_links(text, []), None):  # finding the code is slow, and most notes have no local link
-        links += _inline_links(*blank_markdown_code(text, body_start))
+    # Finding the code is slow, so it stops at the paragraph of the last thing that might be a link.
+    if last := max((link.end for link in _inline_links(text, [])), default=0):
+        end = gap.end() if (gap := BLANK_LINE.search(text, max(last, body_start))) else len(text)
+        links += _inline_links(*blank_markdown_code(text[:end], body_start))
     return [
         replace(link, tail=text[link.end - len(link.tail) : link.end]) if "\0" in link.tail else link for link in links
     ]

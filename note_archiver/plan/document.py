@@ -24,6 +24,7 @@ WRAPPED = re.compile(r"\s+(?![-*+•] |\d+[.)] |-\[|```|~~~|<!--|#)\S")  # the r
 FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 LEFT_HEADING = "# Left in place"
 TREE_FENCE = "~~~tree"
+TREE = re.compile(r"^(```|~~~)tree\n(?:[\d├└│ ].*\n)*?\1$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,30 @@ class Item:
         return f"- [{'x' if self.ticked else ' '}] {code(self.path)}{arrow}{self.rest}"
 
 
-@dataclass
+@dataclass(eq=False)
 class Section:
+    """Not to be changed once it has been read from, so that an edit costs only the sections that it replaces."""
+
     folder: str | None  # None for commentary
     lines: list[str | Item] = field(default_factory=list)  # a folder's heading is not among them
     line: int = 0
 
-    @property
+    @cached_property
     def items(self) -> list[Item]:
         return [line for line in self.lines if isinstance(line, Item)]
+
+    @cached_property
+    def paths(self) -> set[str]:
+        return {item.path for item in self.items}
+
+    @cached_property
+    def ticked(self) -> int:
+        return sum(item.ticked for item in self.items)
+
+    @cached_property
+    def text(self) -> str:
+        heading = [] if self.folder is None else [heading_of(self.folder)]
+        return "".join(f"{line}\n" for line in (*heading, *self.lines))
 
 
 @dataclass
@@ -65,19 +81,16 @@ class Document:
         return ((section, item) for section in self.sections for item in section.items)
 
     def text(self) -> str:
-        lines: list[str] = []
-        for section in self.sections:
-            lines += [] if section.folder is None else [heading_of(section.folder)]
-            lines += map(str, section.lines)
-        text = "\n".join(lines).rstrip("\n") + "\n"
-        tree = re.compile(r"^(```|~~~)tree\n(?:[\d├└│ ].*\n)*?\1$", re.MULTILINE)
-        return tree.sub(lambda _: f"{TREE_FENCE}\n{self.overview()}\n~~~", text, count=1)
+        text = "".join(section.text for section in self.sections).rstrip("\n") + "\n"
+        return TREE.sub(lambda _: f"{TREE_FENCE}\n{self.overview()}\n~~~", text, count=1)
 
     def overview(self) -> str:
-        ticked = Counter(section.folder or "." for section, item in self.items() if item.ticked)
-        unticked = sum(not item.ticked for _, item in self.items())
-        totals = f"{plural(ticked.total(), 'note')} ticked for {plural(len(ticked), 'folder')}"
-        return "\n".join([totals + (f", {unticked:,} unticked" if unticked else ""), *folder_tree(ticked)])
+        ticked: Counter[str] = Counter()
+        for section in self.sections:
+            ticked[section.folder or "."] += section.ticked
+        unticked = sum(len(section.items) for section in self.sections) - ticked.total()
+        totals = f"{plural(ticked.total(), 'note')} ticked for {plural(len(+ticked), 'folder')}"
+        return "\n".join([totals + (f", {unticked:,} unticked" if unticked else ""), *folder_tree(+ticked)])
 
 
 def folder_tree(counts: Counter[str]) -> list[str]:

@@ -20,6 +20,7 @@ from note_archiver.state import write_atomically
 
 STEPS_KEPT = 200
 UNSURE = re.compile(rf" unsure(?:, could also be {CODE_SPAN.pattern})?;?")
+ABOUT = re.compile("New folder|Your folder")
 SAYS = re.compile(rf"says {CODE_SPAN.pattern}$")
 
 
@@ -120,25 +121,21 @@ class PlanEditor:
     def move(self, paths: Collection[str], folder: str) -> None:
         folder, wanted = self._checked(folder), set(paths)
         with self._editing() as sections:
-            moving = [
-                _decided(item) if home is not None else Item(item.path, True)
-                for home, item in self.lines(lambda _, item: item.path in wanted)
-            ]
-            for section in sections:
-                is_left = section.lines[:1] == [LEFT_HEADING]
-                section.lines = [
-                    line
-                    for line in section.lines
-                    if not (
-                        (item := line if isinstance(line, Item) else is_left and _left(line)) and item.path in wanted
-                    )
-                ]
-            _append(_section(sections, folder), moving)
+            moving = [item for _, item in self.lines(lambda _, item: item.path in wanted)]
+            left = {item.path for item in self.folders.get(None, ())}
+            for place, section in enumerate(sections):
+                if section.lines[:1] == [LEFT_HEADING]:
+                    kept = [line for line in section.lines if not ((item := _left(line)) and item.path in wanted)]
+                    sections[place] = replace(section, lines=kept)
+                elif section.paths & wanted:
+                    kept = [line for line in section.lines if not (isinstance(line, Item) and line.path in wanted)]
+                    sections[place] = replace(section, lines=kept)
+            _add(sections, folder, [Item(item.path, True) if item.path in left else _decided(item) for item in moving])
 
     def create_folder(self, folder: str) -> str:
         folder = self._checked(folder)
         with self._editing() as sections:
-            _section(sections, folder)
+            _add(sections, folder, [])
         return folder
 
     def rename_folder(self, old: str, new: str) -> str:
@@ -149,19 +146,13 @@ class PlanEditor:
             return new + folder[len(old) :] if folder == old or old in lineage(folder) else folder
 
         with self._editing() as sections:
-            for section in [section for section in sections if section.folder is not None]:
+            for section in [s for s in sections if s.folder is not None and renamed(s.folder) != s.folder]:
                 name = renamed(section.folder or "")
-                if twin := next((other for other in sections if other.folder == name != section.folder), None):
-                    _append(
-                        twin,
-                        [
-                            line
-                            for line in section.lines
-                            if line and not str(line).startswith(("New folder", "Your folder"))
-                        ],
-                    )
-                    sections[:] = [other for other in sections if other is not section]
-                section.folder = name
+                if any(other.folder == name for other in sections):
+                    sections.remove(section)
+                    _add(sections, name, [line for line in section.lines if line and not ABOUT.match(str(line))])
+                else:
+                    sections[sections.index(section)] = replace(section, folder=name)
         for path, entry in self._details.items():
             if entry.runner_up and renamed(entry.runner_up) != entry.runner_up:
                 self._details[path] = replace(entry, runner_up=renamed(entry.runner_up))
@@ -176,10 +167,10 @@ class PlanEditor:
 
     def _change(self, paths: set[str], change: Callable[[Item], Item]) -> None:
         with self._editing() as sections:
-            for section in sections:
-                section.lines = [
-                    change(line) if isinstance(line, Item) and line.path in paths else line for line in section.lines
-                ]
+            for place, section in enumerate(sections):
+                if section.paths & paths:
+                    lines = [change(x) if isinstance(x, Item) and x.path in paths else x for x in section.lines]
+                    sections[place] = replace(section, lines=lines)
 
     def _checked(self, typed: str, respelling: str = "") -> str:
         folder = "/".join(part.strip() for part in self._reader.sandbox.relative(typed.strip()).split("/"))
@@ -196,7 +187,7 @@ class PlanEditor:
         if self._version is None:
             raise ArchiverError("The plan is gone. Make a new one.")
         before = self._document.sections
-        yield (sections := [replace(section, lines=list(section.lines)) for section in before])
+        yield (sections := list(before))
         self._save(sections)
         self._earlier.append(before)
 
@@ -213,12 +204,13 @@ class PlanEditor:
                     section.items
                 )
             elif section.lines[:1] == [LEFT_HEADING] and (
-                left := [item for line in section.lines if (item := _left(str(line)))]
+                left := [item for line in section.lines if (item := _left(line))]
             ):
                 self.folders[None] = left
 
 
-def _left(line: str) -> Item | None:
+def _left(line: str | Item) -> Item | None:
+    line = str(line)
     span = CODE_SPAN.match(line, 2) if line.startswith("- ") else None
     return (
         Item(span_text(span), False, rest=line[span.end() :].strip(": `"))
@@ -231,18 +223,14 @@ def _decided(item: Item) -> Item:
     return item if item.ticked else replace(item, ticked=True, rest=UNSURE.sub("", item.rest, count=1))
 
 
-def _section(sections: list[Section], folder: str) -> Section:
-    if found := next((section for section in sections if section.folder in (folder, folder or ".")), None):
-        return found
-    last = max(
-        (place for place, section in enumerate(sections) if section.folder is not None),
-        default=min(1, len(sections) - 1),
-    )
-    sections.insert(last + 1, created := Section(folder, ["", ""]))
-    return created
-
-
-def _append(section: Section, lines: Collection[str | Item]) -> None:
-    while section.lines and not section.lines[-1]:
-        section.lines.pop()
-    section.lines += [*([] if section.lines and isinstance(section.lines[-1], Item) else [""]), *lines, ""]
+def _add(sections: list[Section], folder: str, lines: list[str | Item] | list[Item]) -> None:
+    """To the end of the folder's section, which is made if need be."""
+    place = next((place for place, section in enumerate(sections) if section.folder in (folder, folder or ".")), None)
+    if place is None:
+        after = [place for place, section in enumerate(sections) if section.folder is not None]
+        sections.insert(place := 1 + max(after, default=min(1, len(sections) - 1)), Section(folder))
+    old = sections[place].lines
+    while old and not old[-1]:
+        old = old[:-1]
+    gap = [""] if lines and not (old and isinstance(old[-1], Item)) else []
+    sections[place] = replace(sections[place], lines=[*old, *gap, *lines, ""])

@@ -86,7 +86,7 @@ class Namer:
             cued = self._cued.copy()
             cued.data = (np.minimum(cued.data, 3) * worth[cued.indices]).astype(np.float32)
             hints = np.maximum((cued @ self._cues).toarray() - 0.5, 0) * among
-            return np.asarray(hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)) ** 1.5
+            return np.asarray((hints / np.maximum(hints.max(axis=1, keepdims=True), 2.5)) ** 1.5)
 
         plainly = about_by(np.ones(len(holders)), np.ones(len(subjects()), bool))
         themes = (plainly > 0.25).sum(axis=0) > THEME * max(len(self._pile), 9)  # in a cookbook, no folder is Cooking

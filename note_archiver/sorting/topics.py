@@ -86,7 +86,12 @@ def _merge_twins(topics: list[Topic]) -> list[Topic]:
     twins: dict[str, list[Topic]] = {}
     for topic in sorted((topic for topic in topics if topic.names), key=lambda topic: -topic.name.score):
         first, names = twins.get(topic.name.key), topic.names
-        if first and topic.name.score < 0.6 * first[0].name.score and names[1:] and names[1].score > 0.8 * names[0].score:
+        if (
+            first
+            and topic.name.score < 0.6 * first[0].name.score
+            and names[1:]
+            and names[1].score > 0.8 * names[0].score
+        ):
             topic = Topic(topic.rows, names[1:])
         twins.setdefault(topic.name.key, []).append(topic)
     return [Topic(_union(group), group[0].names) for group in twins.values()]

@@ -1,4 +1,4 @@
-"""The app: which screen comes when, and the keys that work on all of them."""
+"""The app: which screen comes when, and the keys that work on all. It paints first and imports later."""
 
 import sys
 from collections.abc import Iterable
@@ -11,8 +11,6 @@ from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import ModalScreen, Screen
 
-from note_archiver.tui.opening import opening
-from note_archiver.tui.screens.dialogs import Help
 from note_archiver.tui.session import Session
 from note_archiver.tui.widgets.top_bar import TopBar
 
@@ -44,6 +42,8 @@ class ArchiverApp(App[None]):
 
     @work(exclusive=True)
     async def _open(self, *, ask: bool) -> None:
+        from note_archiver.tui.opening import opening
+
         before, anew = self.session.folder, not self.session.has_plan()
         if ask:
             from note_archiver.tui.screens.pick import PickScreen
@@ -63,6 +63,8 @@ class ArchiverApp(App[None]):
             self.screen.take(opened)
 
     def action_help(self) -> None:
+        from note_archiver.tui.screens.dialogs import Help
+
         keys = [(self.get_key_display(active.binding), active.binding.tooltip) for active in self._offered(self.screen)]
         self.push_screen(Help([*keys, ("^q", "Quit")]))
 

@@ -186,9 +186,9 @@ class Review(Vertical, SessionWidget, can_focus=True):
     @on(Rows.Highlighted, "#notes")
     def _show_note(self) -> None:
         if self.editor and (current := self._notes.current):
-            self._view.show(self.editor.line(current[1], current[0]), self.editor.text_of(current[1].path))
+            self._view.show_note(self.editor.line(current[1], current[0]), self.editor.text_of(current[1].path))
         else:
-            self._view.show(None)
+            self._view.show_note(None)
 
     @work(thread=True, exclusive=True)
     def _look_for(self, query: str) -> None:
@@ -222,14 +222,15 @@ class Review(Vertical, SessionWidget, can_focus=True):
                 self._redraw(self._folder)
 
     def _redraw(self, select: str | None) -> None:
-        self.set_class(not self._has_plan, "empty")
         self.can_focus = not self._has_plan
-        self.refresh_bindings()
+        if self.has_class("empty") == self._has_plan:
+            self.toggle_class("empty")
+            self.refresh_bindings()
         if self.editor:
             self._folders.load(self.editor, select)
             placed = [row for row in self._folders.items if row.folder is not None and "/" not in row.folder]
             ticked, total = sum(row.ticked for row in placed), sum(row.total for row in placed)
             doubts = f", {total - ticked:,} doubtful (d)" if total > ticked else ""
             self.query_one("#tally", Static).update(
-                f"{plural(ticked, 'note')} ticked{doubts} · saved in {self.editor.file.name}"
+                f"{plural(ticked, 'note')} ticked{doubts} · saved in {self.editor.file.name}", layout=False
             )

@@ -76,7 +76,7 @@ class Doubts(Dialog[None], SessionWidget):
     def _show(self) -> None:
         line = self._line
         self.query_one(".dialog").border_title = f"Doubtful note {len(self._edited) + 1} of {len(self._lines)}"
-        self.query_one(NoteView).show(line, self._editor.text_of(line.path))
+        self.query_one(NoteView).show_note(line, self._editor.text_of(line.path))
         keys = [("y", "accept", line.folder), ("o", "runner_up", line.runner_up), ("m", "move", "elsewhere")]
         keys += [("s", "skip", "skip"), ("u", "back", "back")]
         choices = (

@@ -1,5 +1,6 @@
 """The one working screen: review, dry run, history and watch."""
 
+import gc
 from typing import ClassVar
 
 from textual import on, work
@@ -57,6 +58,7 @@ class Workbench(Screen[None], SessionWidget):
         self.take(self._opened)
 
     def take(self, opened: Opened | None) -> None:
+        gc.freeze()  # a large plan is many objects, and each sweep of them would delay a key press
         self.query_one(Review).load(opened.editor if opened else None, opened.message if opened else "")
         for remark, is_error in opened.remarks if opened else ():
             self.say(remark, error=is_error)

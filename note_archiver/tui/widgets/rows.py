@@ -18,7 +18,7 @@ from note_archiver.notes.text import printable
 
 T = TypeVar("T")
 Spans = Sequence[tuple[str, str]]  # (tone, text). Text is never read as markup.
-TONES = ("plain", "dim", "folder", "added", "removed", "doubt")
+TONES = ("plain", "dim", "folder", "added", "removed", "doubt", "quote")
 
 
 def fitted(text: str, width: int) -> str:
@@ -38,6 +38,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         Binding("end", "step(1000000)", show=False),
         Binding("enter", "choose", show=False),
     ]
+
+    has_cursor = True
 
     @dataclass
     class Highlighted(Message):
@@ -62,6 +64,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.border_title = title
         self.items: Sequence[T] = ()
         self.cursor = 0
+        self._tones: dict[str, Style] = {}
 
     @property
     def current(self) -> T | None:
@@ -71,11 +74,13 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.items = items
         self.virtual_size = Size(0, len(items))
         self.go_to(self.cursor if cursor is None else cursor)
+        self.refresh()
 
     def go_to(self, cursor: int) -> None:
+        self.refresh_line(self.cursor)
         self.cursor = max(0, min(cursor, len(self.items) - 1))
         self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, force=True, immediate=True)
-        self.refresh()
+        self.refresh_line(self.cursor)
         self.post_message(self.Highlighted(self))
 
     def action_step(self, by: int) -> None:
@@ -101,18 +106,25 @@ class Rows(ScrollView, Generic[T], can_focus=True):
             spans = self._paint(self.items[row], width)
         else:
             spans = [("dim", line) for line in ([] if self.items else self.empty.split("\n"))[y : y + 1]]
-        is_cursor = row == self.cursor and bool(self.items)
-        base = self.get_component_rich_style("rows--cursor") if is_cursor else self.rich_style
-        segments = [
-            Segment(
-                printable(text).replace("\t", " "), base if is_cursor and self.has_focus else base + self._tone(tone)
-            )
-            for tone, text in spans
-        ]
+        is_cursor = self.has_cursor and row == self.cursor and bool(self.items)
+        base = self._tone("cursor" if is_cursor else "plain")
+
+        def style(tone: str) -> Style:
+            if not is_cursor:
+                return self._tone(tone)
+            return base if self.has_focus else base + Style(color=self._tone(tone).color)
+
+        segments = [Segment(printable(text).replace("\t", " "), style(tone)) for tone, text in spans if text]
         return Strip(segments).adjust_cell_length(width, base)
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._tones = {}
+
     def _tone(self, tone: str) -> Style:
-        return Style(color=self.get_component_rich_style(f"rows--{tone}").color)
+        if tone not in self._tones:
+            self._tones[tone] = self.get_component_rich_style(f"rows--{tone}")
+        return self._tones[tone]
 
 
 def as_is(line: tuple[str, str], width: int) -> Spans:
