@@ -185,7 +185,10 @@ def test_secrets_are_masked(line, secret):
     assert secret not in mask(line)
 
 
-@pytest.mark.parametrize("line", ["On 2024-03-15 at 10:30 we met.", "ISO 100 200 400 800", "Use f/1.8 on the 85mm."])
+@pytest.mark.parametrize(
+    "line",
+    ["On 2024-03-15 at 10:30 we met.", "ISO 100 200 400 800", "Use f/1.8 on the 85mm.", "One pass over notes(2).md"],
+)
 def test_ordinary_numbers_are_not_masked(line):
     assert mask(line) == line
 

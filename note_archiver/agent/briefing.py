@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from note_archiver.agent.conversation import Conversation
-from note_archiver.agent.desk import Desk
+from note_archiver.agent.desk import READ_ALL_UP_TO, Desk
 from note_archiver.agent.looking import Looking
 from note_archiver.notes.names import parent
 from note_archiver.notes.secrets import mask
@@ -42,9 +42,9 @@ def briefing(desk: Desk, conversation: Conversation, log: list[str], replies_lef
 
 
 def _draft(desk: Desk, conversation: Conversation) -> str:
-    """With as many sample notes as fit in a fifth of the window."""
+    """With as many sample notes as fit in a fifth of the window. Where all will be read, the room goes to that."""
     room = conversation.window // 5
-    for samples in (4, 2, 1, 0):
+    for samples in (0,) if len(desk.entries()) <= READ_ALL_UP_TO else (4, 2, 1, 0):
         lines = Looking(desk).draft_lines(samples)
         if conversation.tokens(text := "\n".join(lines)) <= room:
             return text

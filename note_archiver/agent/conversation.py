@@ -9,6 +9,8 @@ from note_archiver.agent.dialects import DIALECTS, Json, Overflow, Reply
 from note_archiver.agent.endpoint import Endpoint
 
 MAX_WINDOW = 12_000  # more history than this costs more than it helps
+FRESH_TURNS = 2
+SHORT = 150
 DROPPED = "[dropped to save room]"
 NUDGE = "That was no tool call, and only tool calls count. Call a tool; end with write_summary."
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -57,11 +59,13 @@ class Conversation:
         """The request, and the tool results that are whole in it. The oldest go first."""
         if self.turns and not self._can_echo(self.turns[-1].reply):
             self.turns = self.turns[-1:]
+        for turn in self.turns[:-FRESH_TURNS]:  # paid for in every request, and seldom looked at again
+            turn.results = [DROPPED if len(result) > SHORT else result for result in turn.results]
         while self.tokens(request := self._request(state, self.turns)) > window:
             if not self.turns:
                 raise Overflow(None)
             oldest = self.turns[0].results
-            long = [place for place, result in enumerate(oldest) if len(result) > 150]
+            long = [place for place, result in enumerate(oldest) if len(result) > SHORT]
             if not long:
                 self.turns.pop(0)
             for place in long[-1:] if len(self.turns) == 1 else long:

@@ -31,7 +31,8 @@ class Desk:
         self.private = {path: note for path, note in notes.items() if path not in self.notes}
         self.shown: dict[str, list[str]] = {}  # the pages that the model has really received
         self.fetched: dict[str, tuple[str, str]] = {}  # a read_file result: its note and its page
-        self.room = 2000  # characters that one result may take
+        self.room = 2000  # bytes of a note that one result may take
+        self.page_lines = 12
         self._by_typed: dict[str, list[str]] = {}
 
     def entries(self) -> list[Entry]:
@@ -88,7 +89,7 @@ class Desk:
         """What must still be read: every note of a small pile, or the most typical of each large folder."""
         entries = self.entries()
         if len(entries) <= READ_ALL_UP_TO:
-            return [entry.path for entry in entries if entry.path not in done]
+            return [entry.path for group in self.folders().values() for entry in group if entry.path not in done]
         folders = sorted(filter(None, self.folders().values()), key=len, reverse=True)
         unread = [typical(group)[0].path for group in folders if not any(entry.path in done for entry in group)]
         return unread[: max(0, MIN_READ - len(done))]

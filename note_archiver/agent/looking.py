@@ -11,6 +11,7 @@ from note_archiver.plan.model import Entry
 
 NOTE_START, NOTE_END = "<note>", "</note>"
 FIRST_LOOK = 900
+SEARCH_LINES = 12
 
 
 class Looking:
@@ -19,7 +20,7 @@ class Looking:
 
     def view_draft(self, page: int = 1) -> str:
         """List the folders, with counts and sample notes."""
-        return _paged(self.draft_lines(3), page, self._desk.room)
+        return _paged(self.draft_lines(3), page, self._desk.page_lines)
 
     def list_files(self, folder: str = "", page: int = 1) -> str:
         """List notes with titles, doubtful ones (?) first. Give a folder to see just its notes."""
@@ -28,7 +29,7 @@ class Looking:
         entries = sorted(desk.under(folder) if folder else desk.entries(), key=lambda entry: entry.confidence)
         lines = [self._line(entry, folder) for entry in entries]
         lines += [f"{mask(path)} (filed)" for path in desk.notes if folder and parent(path) == folder]
-        return _paged(lines, page, desk.room)
+        return _paged(lines, page, desk.page_lines)
 
     def read_file(self, path: str, offset: int = 0) -> str:
         """Read a note. Do so before you quote or move it."""
@@ -53,7 +54,7 @@ class Looking:
         counts = Counter(desk.plan.entries[path].folder or UNPLACED for path in found if path in desk.plan.entries)
         lines = [self._line(desk.plan.entries[p]) if p in desk.plan.entries else f"{mask(p)} (filed)" for p in found]
         spread = ", ".join(f"{folder} {count}" for folder, count in counts.most_common(6))
-        return f"{len(found)} found. {spread}\n{_paged(lines, page, min(desk.room, 1200))}" if found else "0 found."
+        return f"{len(found)} found. {spread}\n{_paged(lines, page, SEARCH_LINES)}" if found else "0 found."
 
     def draft_lines(self, samples: int) -> list[str]:
         lines = []
@@ -95,9 +96,7 @@ def _labelled(entry: Entry, length: int) -> str:
     return mask(entry.path) + ("" if tells(entry.path, about) else f' "{about}"')
 
 
-def _paged(lines: list[str], page: int, room: int) -> str:
-    """Pages have a set number of lines, so that they stay the same from call to call."""
-    size = 40 if room > 2500 else 12
+def _paged(lines: list[str], page: int, size: int) -> str:
     pages = -(-len(lines) // size)
     if not 1 <= page <= max(pages, 1):
         raise ToolError(f"The page must be from 1 to {max(pages, 1)}.")

@@ -26,6 +26,7 @@ TOOL_SECONDS = 30
 PATIENCE = 4  # replies in a row that achieve nothing
 MAX_CALLS = 60
 MIN_RESULT_TOKENS = 130
+BYTES_PER_TOKEN = 2.4  # for Chinese; English gets more
 LOOKS = ("view_draft", "list_files", "read_file", "search_notes")
 
 
@@ -63,6 +64,7 @@ class Agent:
             *(edit.rename_folder, edit.merge_folders, edit.split_folder, edit.move_note, edit.write_summary),
         )
         self._conversation = Conversation(endpoint, self._registry.schemas)
+        desk.page_lines = max(12, self._conversation.window // 300)
         self._made: set[tuple[str, str]] = set()
         self._last_size = 0
         self.totals = Totals()
@@ -124,30 +126,30 @@ class Agent:
         return reply
 
     def _run_calls(self, reply: Reply, state: str) -> list[str]:
-        """Looks run side by side, as many as there is room to answer. Edits follow, in order."""
-        looks = [call for call in reply.calls[:MAX_CALLS] if call.name in LOOKS]
+        """Edits run in order. Then the looks run side by side, as many as there is room to answer."""
+        calls, results = reply.calls[:MAX_CALLS], {}
+        refusals = self.totals.refusals
+        for call in (call for call in calls if call.name not in LOOKS):
+            if call.name == "write_summary" and self.totals.refusals > refusals:
+                results[call.id] = self._failed(call, "Not yet: an edit failed. Redo it, or call write_summary again.")
+            else:
+                results[call.id] = self._outcome(call, _started(partial(self._registry.run, call)), TOOL_SECONDS)
+
         room = self._conversation.room_for_results(state, reply)
-        looks = looks[: max(1, room // MIN_RESULT_TOKENS)]
-        self._desk.room = max(200, int(2.2 * room / max(len(looks), 1)) - 120)
-        running = {call.id: _started(partial(self._registry.run, call)) for call in looks}
-        wait(running.values(), TOOL_SECONDS)
-        results, an_edit_failed = [], False
-        for place, call in enumerate(reply.calls):
-            try:
-                if place >= MAX_CALLS or (call.name in LOOKS and call.id not in running):
-                    raise ArchiverError("Not run: no room in this reply. Call it again in the next.")
-                if call.name == "write_summary" and an_edit_failed:
-                    raise ArchiverError("Not yet: an edit above failed. Redo it, or call write_summary again.")
-                future = running.get(call.id) or _started(partial(self._registry.run, call))
-                results.append(self._succeeded(call, self._finished(future, 0 if call.id in running else TOOL_SECONDS)))
-            except Cancelled:
-                raise
-            except (ArchiverError, OSError) as error:
-                an_edit_failed |= call.name not in LOOKS
-                results.append(
-                    self._failed(call, "It took too long." if isinstance(error, TimeoutError) else explain(error))
-                )
-        return results
+        looks = [call for call in calls if call.name in LOOKS][: max(1, room // MIN_RESULT_TOKENS)]
+        self._desk.room = max(200, int(BYTES_PER_TOKEN * room / max(len(looks), 1)) - 120)
+        running = [(call, _started(partial(self._registry.run, call))) for call in looks]
+        deadline = time.monotonic() + TOOL_SECONDS
+        results |= {call.id: self._outcome(call, future, deadline - time.monotonic()) for call, future in running}
+        return [results.get(call.id, "Not run: no room in this reply. Call it again.") for call in reply.calls]
+
+    def _outcome(self, call: Call, future: Future[str], seconds: float) -> str:
+        try:
+            return self._succeeded(call, self._finished(future, seconds))
+        except Cancelled:
+            raise
+        except (ArchiverError, OSError) as error:
+            return self._failed(call, "It took too long." if isinstance(error, TimeoutError) else explain(error))
 
     def _succeeded(self, call: Call, result: str) -> str:
         signature = call.name, json.dumps(call.arguments, sort_keys=True)

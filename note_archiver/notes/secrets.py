@@ -15,6 +15,7 @@ LABEL_HINT = re.compile(
     "pass|pw|pin|cv|psk|secret|token|creden|key|code|phrase|mnemo|contras|парол|パス|비밀|密|令|钥|验|助"
 )
 MENTION = re.compile(LABEL, re.IGNORECASE)
+EVERYDAY_WORDS = ("pass", "pin", "token", "secret")
 LABELLED = re.compile(
     rf"""{LABEL}(?:[*_"'`]*(?: (?:for|to|of) [^\n:=]{{1,30}}?)?"""
     r"""(?:[ \t]*[:=：|]|[ \t]+(?:is|was)\b|是|为|改成)[*_]*[ \t]*([^\n]+)"""
@@ -53,8 +54,9 @@ def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
         yield from (found.span() for found in pattern.finditer(text))
     lowered = text.lower()
     if any(MENTION.search(lowered, max(0, at.start() - 12), at.end() + 12) for at in LABEL_HINT.finditer(lowered)):
-        yield from (found.span(found.lastindex or 0) for found in LABELLED.finditer(text))
-        yield from (found.span() for found in JUMBLE.finditer(text))
+        yield from (labelled := [found.span(found.lastindex or 0) for found in LABELLED.finditer(text)])
+        if labelled or any(found[0].lower() not in EVERYDAY_WORDS for found in MENTION.finditer(text)):
+            yield from (found.span() for found in JUMBLE.finditer(text))
         yield from _password_columns(text)
 
 

@@ -29,6 +29,7 @@ class Name:
     text: str
     score: float  # about 1 if it describes every note of the group and no other
     subject: Subject | None = None
+    is_plain_word: bool = False
 
     def narrows(self, other: "Name") -> bool:
         """True of Java beside Programming, and of Clean Architecture beside Architecture."""
@@ -139,7 +140,7 @@ class Namer:
                 trust = COMPOUND if len(words) > 1 or (HAN_RUN.match(text) and len(text) > 2) else COMMON
                 trust += TOPICAL * bool(self._is_cue[self._columns(words)[-1]])
             if name := legal_name(spelling, 40):
-                yield Name(name, score * max(trust, 0.8 * fit), subject)
+                yield Name(name, score * max(trust, 0.8 * fit), subject, trust < COMPOUND)
 
     def _columns(self, words: list[str]) -> Rows:
         return self._collection.lexicon.columns(list(map(term_id, words)))

@@ -14,7 +14,7 @@ DATA_FORMATS = {"xml", "json", "yaml", "toml", "ini", "properties", "csv", "diff
 
 
 def phrases(titles: list[str], labels: list[str], code_languages: list[str], language: str) -> Phrases:
-    """`labels` are tags and the names of linked notes: the user's own words for subjects."""
+    """`labels` are tags, linked notes and commands: the user's own words for subjects."""
     titles = titles + [name for name in code_languages if name not in DATA_FORMATS]
     found = [(phrase, False) for title in titles for phrase in _noun_phrases(title, language)]
     parts = [re.sub(r"[\W_]+", " ", part).strip() for label in labels for part in label.split("/")]

@@ -17,6 +17,7 @@ from note_archiver.sorting.quotes import quotable
 from note_archiver.sorting.words import HAN_RUN, language_of, term_id, terms
 
 LEAD_TERMS = 30
+COMMAND = re.compile(r"(?:^\$ (?:sudo )?|(?<=\s)`)([a-z][a-z0-9]+)(?= [a-z-])", re.MULTILINE)  # a tool, such as tmux
 CODE_ALIASES = {
     "js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "typescript", "py": "python", "rb": "ruby",
     "sh": "bash", "shell": "bash", "zsh": "bash", "console": "bash", "yml": "yaml", "go": "golang", "rs": "rust",
@@ -60,7 +61,11 @@ def profile(note: Note) -> Profile:
     quotes = quotable(note.text)
     title = parts.title[:120] if mask(parts.title) == parts.title else ""
     titles = [text for text in (name, title) if text and mask(text) == text] or quotes[:2]
-    labels = [label for label in dict.fromkeys(parts.tags + links[:8]) if mask(label) == label]
+    labels = [
+        label
+        for label in dict.fromkeys(parts.tags + links[:8] + COMMAND.findall(note.text)[:8])
+        if mask(label) == label
+    ]
     return Profile(
         title=title,
         language=language,

@@ -126,7 +126,7 @@ def _subfolders(topic: Topic, topics: list[Topic], collection: Collection) -> li
     }
     taken |= {Name(other.name.subject.broader, 0).key for other in topics if other.name.subject}
     parts = [
-        Topic(part.rows, [name for name in part.names if name.key not in taken])
+        Topic(part.rows, [name for name in part.names if name.key not in taken and not name.is_plain_word])
         for part in _parts(topic, collection, Namer(collection, topic.rows))
     ]
     distinct = _merge_twins([part for part in parts if part.name.score >= SUBFOLDER_NAME])
