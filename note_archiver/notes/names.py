@@ -16,7 +16,7 @@ FILLER = re.compile(
     r"|未命名|新建(?:文本)?|文本文档|文档|文件"
     r"|笔记|草稿|临时|备份|副本|随手记|待整理|杂"
     r"|(?<![a-z])(?:new|text|doc(?:ument)?|file|notes?|draft|te?mp|test|copy|final|old|misc|stuff|scratch|asdf\w*"
-    r"|(\w)\1+|[a-z](?![+#]))(?![a-z])|[0-9a-f]{32}"
+    r"|(\w)\1+|[a-z]{2}(?=\d+$)|[a-z](?![+#]))(?![a-z])|[0-9a-f]{32}"
 )
 
 

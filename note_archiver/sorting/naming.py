@@ -11,13 +11,16 @@ import numpy as np
 from note_archiver.notes.names import legal_name
 from note_archiver.sorting.collection import Collection
 from note_archiver.sorting.features import Matrix, Rows
+from note_archiver.sorting.phrases import phrases
 from note_archiver.sorting.subjects import Subject, families, subject_named, subjects
 from note_archiver.sorting.words import HAN_RUN, term_id, terms
+
+Spellings = dict[str, list[tuple[str, bool]]]  # for each phrase, how the notes that put it forward wrote it
 
 SAMPLE = 60
 THEME = 0.7  # a subject that this share of the pile is about sets no part of it apart
 VARIED = 7  # so many different cues, and a subject is surely meant
-HOPELESS = 0.2
+WEAK, HOPELESS = 0.25, 0.2
 NOT_PROSE = re.compile(r"^#.*|```[^`]*```|\[[^\]\n]*\]", re.MULTILINE)
 MID_SENTENCE = re.compile(r"[a-z,] |.?[\u3001-\ud7a3] ?")
 # How much a name is trusted, by what it is.
@@ -60,7 +63,13 @@ class Namer:
         places, sample = np.searchsorted(self._pile, rows), rows[:: -(-len(rows) // SAMPLE)]
         language = Counter(self._collection.profiles[row].language for row in sample).most_common(1)[0][0]
         found = list(self._subject_names(places, language))
-        own = list(self._own_names(places, sample, language, found))
+        spellings: Spellings = defaultdict(list)
+        for row in sample:
+            for key, phrase in self._collection.profiles[row].phrases.items():
+                spellings[key].append(phrase)
+        own = list(self._own_names(places, sample, language, found, spellings))
+        if all(name.score < WEAK for name in found + own):
+            own += self._own_names(places, sample, language, found, self._telling_words(places, sample, language))
         best: dict[str, Name] = {}
         for name in sorted(found + own, key=lambda name: (-name.score, name.text)):
             best.setdefault(name.key, name)
@@ -112,11 +121,9 @@ class Namer:
             if score > 0 and (text := subject.name_in(language)):
                 yield Name(text, score, subject)
 
-    def _own_names(self, places: Rows, sample: Rows, language: str, rivals: list[Name]) -> Iterator[Name]:
-        spellings: dict[str, list[tuple[str, bool]]] = defaultdict(list)
-        for row in sample:
-            for key, phrase in self._collection.profiles[row].phrases.items():
-                spellings[key].append(phrase)
+    def _own_names(
+        self, places: Rows, sample: Rows, language: str, rivals: list[Name], spellings: Spellings
+    ) -> Iterator[Name]:
         likely = {name.subject for name in rivals if name.score > 0.15}
         floor = min(HOPELESS, max((name.score for name in rivals), default=0))
         prose = ""
@@ -141,6 +148,16 @@ class Namer:
                 trust += TOPICAL * bool(self._is_cue[self._columns(words)[-1]])
             if name := legal_name(spelling, 40):
                 yield Name(name, score * max(trust, 0.8 * fit), subject, trust < COMPOUND)
+
+    def _telling_words(self, places: Rows, sample: Rows, language: str) -> Spellings:
+        """Where titles do not help: words of the text that most of the group uses, and few others."""
+        holders = np.bincount(self._collection.vectors.counts[self._pile[places]].indices, minlength=len(self._is_cue))
+        fits = _fit(holders, np.diff(self._counts.indptr), len(places))[:-1]
+        wanted = set(self._collection.lexicon.ids[[c for c in np.argsort(-fits)[:5] if fits[c] > 0.55]].tolist())
+        profiles = (self._collection.profiles[row] for row in sample)
+        quotes = [q for p in profiles for q, ids in zip(p.quotes, p.quote_ids, strict=True) if wanted.intersection(ids)]
+        found = phrases(quotes[:10], [], [], language)
+        return {key: [phrase] * len(sample) for key, phrase in found.items() if term_id(key) in wanted}
 
     def _columns(self, words: list[str]) -> Rows:
         return self._collection.lexicon.columns(list(map(term_id, words)))
