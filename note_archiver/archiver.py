@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from note_archiver import cache
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Confirm, Progress, Report, plural, silent
-from note_archiver.moving.corrections import corrections
+from note_archiver.moving.corrections import corrections, declined
 from note_archiver.moving.mover import Mover, Preview
 from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.note import Reader, Reading, is_document
@@ -60,7 +60,8 @@ class Archiver:
     def study(self, listing: Listing, found: Survey) -> Study:
         reading = self.reader.read([*found.loose, *found.filed], self.report)
         digests = {path: note.digest for path, note in reading.notes.items()}
-        return Study(listing, found, reading, corrections(self.mover.journal, listing, digests, found.is_loose))
+        learnt = corrections(self.mover.journal, listing, digests, found.is_loose)
+        return Study(listing, found, reading, replace(learnt, declined=declined(self.mover.journal, listing)))
 
     def plan(self, scope: Scope, confirm: Confirm, *, output: Path | None = None, dry_run: bool = False) -> Planned:
         asks_model = bool(self.reader.settings.model or scope.replay)

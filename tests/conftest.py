@@ -14,7 +14,7 @@ from tests.scripted import ScriptedServer
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=5000)
+settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=2500)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

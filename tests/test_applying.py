@@ -220,3 +220,25 @@ def test_a_damaged_or_newer_journal_is_kept_and_reported(root):
     with pytest.raises(ArchiverError, match="damaged"):
         apply(root, {"b.md": "X/b.md"})
     assert (journal.read_bytes(), "b.md" in files(root)) == (b"damaged" * 99, True)
+
+
+def test_undo_takes_back_a_link_that_is_spelled_like_a_dangling_one(root):
+    write(root, {"a.md": "[[b]] [[c]]", "b.md": "b"})
+    apply(root, {"b.md": "X/c.md"})
+    write(root, {"a.md": text(root, "a.md") + " more"})
+    undo(root)
+    assert text(root, "a.md").startswith("[[b]] ")
+
+
+def test_a_new_name_that_ends_like_a_file_type_keeps_its_own(root):
+    write(root, {"a.md": "a", "b.txt": "b"})
+    apply(root, {"a.md": "On archive.org", "b.txt": "b.md"})
+    assert files(root) == {"On archive.org.md", "b.md"}
+
+
+def test_a_mistake_in_the_settings_does_not_block_undo(root, cli):
+    write(root, {"a.md": "a"})
+    apply(root, {"a.md": "X/a.md"})
+    write(root, {".note-archiver.toml": "oops"})
+    cli("undo", root, "--yes")
+    assert "a.md" in files(root)

@@ -88,3 +88,11 @@ def test_quick_commands_import_nothing_heavy(root, command):
 def test_demo_makes_a_copy_of_the_samples(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     assert "技术-01.md" in files(Path(cli("demo").stdout.strip()))
+
+
+def test_chinese_folders_are_made_under_an_ascii_locale(root, cli, monkeypatch):
+    for name, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
+        monkeypatch.setenv(name, value)
+    write(root, {"a.md": "a", PLAN: plan_for({"a.md": "笔记/a.md"})})
+    cli("apply", root, "--yes")
+    assert files(root) == {"笔记/a.md"}

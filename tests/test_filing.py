@@ -1,6 +1,6 @@
 import pytest
 
-from tests.folders import about, apply, entries, files, planned, snapshot, tidy, undo, write
+from tests.folders import PLAN, about, apply, entries, files, planned, snapshot, tidy, undo, write
 
 THREE = ("Garden", "Music", "Money")
 
@@ -116,6 +116,14 @@ def test_undoing_a_whole_plan_leaves_the_next_one_ticked_but_not_sure(root):
     apply(root)
     undo(root)
     assert {(entry.ticked, entry.sure) for entry in entries(root).values()} == {(True, False)}
+
+
+def test_a_note_left_unticked_in_an_applied_plan_stays_unticked(root):
+    write(root, tidy(*THREE) | {"a.md": about("Music", 90), "b.md": about("Music", 91)})
+    write(root, {PLAN: planned(root).text.replace("[x] `b.md`", "[ ] `b.md`")})
+    apply(root)
+    entry = entries(root, everything=True)["b.md"]
+    assert (entry.folder, entry.ticked, entry.reason) == ("Music", False, "left unticked in the last plan")
 
 
 def test_all_ticks_a_misfiled_note_splits_a_dump_and_then_rests(root):

@@ -20,6 +20,12 @@ from tests.folders import PLAN, apply, files, plan_for, posix_only, snapshot, te
         ("[x](b.md)", "[x](New%20dir/c.md)"),
         ('[x](./b.md#top "Title")', '[x](./New%20dir/c.md#top "Title")'),
         ("[x](<b.md>)", "[x](<New dir/c.md>)"),
+        ("A <pre> tag.\n\n[x](b.md)", "A <pre> tag.\n\n[x](New%20dir/c.md)"),
+        ('<img alt="a -> <T>" src="b.md">', '<img alt="a -> <T>" src="New dir/c.md">'),
+        ("|h|i|j|\n|-|-|-|\n| Ctrl+` | [[b]] | `x` |", "|h|i|j|\n|-|-|-|\n| Ctrl+` | [[c\\|b]] | `x` |"),
+        ("---\nsee: [x.md, b.md]\nup: b.md # c\n---\n", "---\nsee: [x.md, New dir/c.md]\nup: New dir/c.md # c\n---\n"),
+        ("[[b|see [1] here]]", "[[c|see [1] here]]"),
+        ("$5 for [x](b) or 6$", "$5 for [x](New%20dir/c) or 6$"),
         ("[x](b)", "[x](New%20dir/c)"),
         ("[x](/b.md)", "[x](/New%20dir/c.md)"),
         ("[![i](b.md)](b.md)", "[![i](New%20dir/c.md)](New%20dir/c.md)"),
@@ -52,6 +58,10 @@ def test_a_link_follows_its_target_in_its_own_style(root, before, after):
         "- item\n  ```\n  [[b]]\n  ```",
         "text\n\n    [x](b.md)",
         "<code>[[b]]</code>",
+        "[10:30]: b ran late",
+        "---\ntitle: b.md\ntags:\n  - b.md\n---\n",
+        "<summary>x</summary>\n```\n[[b]]\n```",
+        "$E[f](b)$",
         "\\[[b]] [x\\](b.md)",
         "[x](https://example.org/b.md) [y](#b) [[missing]] [z](gone.md)",
     ],
@@ -93,6 +103,14 @@ def test_org_links_keep_their_text_and_their_code(root):
     write(root, {"a.org": "[[file:b.org::*H][x]] [[./b.org]] file:b.org.\n" + code, "b.org": "b"})
     apply(root, {"b.org": "X/b.org"})
     assert text(root, "a.org") == "[[file:X/b.org::*H][x]] [[./X/b.org][./b.org]] file:X/b.org.\n" + code
+
+
+def test_org_includes_and_escaped_brackets_are_kept_and_attachments_hold_a_note(root):
+    links = '#+INCLUDE: "{0}b.org"\n[[file:{0}b.org::*T \\[1/2\\]][x]] [[file:{0}S/p \\[1\\].pdf][y]] ~[[file:b.org]]~!'
+    write(root, {"a.org": links.format(""), "b.org": "b", "S/p [1].pdf": "", "c.org": "[[attachment:p.png]]"})
+    changes = apply(root, {"a.org": "X/a.org", "c.org": "X/c.org"})
+    assert text(root, "X/a.org") == links.format("../")
+    assert "c.org is held back" in changes.skipped[0]
 
 
 def test_a_canvas_keeps_its_cards_and_its_layout(root):

@@ -111,6 +111,10 @@ SAVED = {
     "underlined": lambda plan: plan.replace("## Café/My_trip", "Café/My_trip\n------"),
     "no extension": lambda plan: plan.replace("`b.md`", "`b`"),
     "wrapped": lambda plan: plan.replace(" → ", "\n  → "),
+    "arrow last": lambda plan: plan.replace(" → `b.md` says `x`", " says `x → y` → `b.md`"),
+    "indented heading": lambda plan: plan.replace("## ", "## Other\n- [ ] `c.md`\n\t## "),
+    "Obsidian comment": lambda plan: plan.replace("- [ ] `c.md`", "%% - [x] `c.md`\n- [x] `c.md` %%"),
+    "comment from mid-line": lambda plan: plan.replace("- [ ] `c.md`", "- [ ] `d.md` <!--\n- [x] `c.md`\n-->"),
     "front matter": lambda plan: "---\nupdated: today\n---\n" + plan,
     "commented out": lambda plan: plan.replace("- [ ] `c.md`", "<!--\n- [x] `c.md`\n-->\n```\n- [x] `c.md`\n```"),
 }

@@ -156,6 +156,16 @@ def test_a_note_being_written_in_place_waits_longer_than_one_that_arrived_whole(
     assert heard.decisions("typed.md") == []
 
 
+def test_a_note_that_was_empty_and_is_then_filled_waits_long_even_when_polled(vault, monkeypatch):
+    monkeypatch.setattr(settling, "ARRIVED_WHOLE", 0.2)
+    monkeypatch.setattr(watcher, "RESCAN", 0.1)
+    with watching(vault, settle=None, poll=True) as heard:
+        write(vault, {"typed.md": ""})
+        assert heard.on("typed.md").action == "stays"
+        write(vault, {"typed.md": SONG})
+        eventually(lambda: "600 seconds" in heard.queues()[0].settling.get("typed.md", ""))
+
+
 def test_a_note_that_is_open_in_obsidian_waits_until_it_is_closed(vault):
     tab = {"main": {"children": [{"state": {"type": "markdown", "state": {"file": "n.md"}}}]}}
     write(vault, {".obsidian/workspace.json": json.dumps(tab)})

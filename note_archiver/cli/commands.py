@@ -26,6 +26,7 @@ HELP = """Tidy a folder of notes: a plan you can read, links that survive, and a
 
 app = typer.Typer(
     help=HELP,
+    options_metavar="[FOLDER] |",
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},

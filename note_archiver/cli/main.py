@@ -8,6 +8,8 @@ COMMANDS = ("demo", "plan", "apply", "undo", "history", "watch")
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # as under some service managers, where no Chinese name could be made
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "note_archiver", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -57,7 +57,7 @@ def undo(folder: Folder, run: RunNumber = None, dry_run: DryRun = False, yes: Ye
     from note_archiver.archiver import Archiver
 
     with terminal(yes=yes) as out:
-        archiver = Archiver(folder, out.report)
+        archiver = Archiver(folder, out.report, forgiving=True)
         preview = archiver.mover.preview_undo(run)
         if preview is None or preview.undoes is None:
             out.result(f"Run {run} is already undone." if run else "Nothing to undo.")
@@ -81,7 +81,7 @@ def history(folder: Folder, run: RunNumber = None, as_json: AsJson = False) -> N
     from note_archiver.moving import describe
 
     with terminal() as out:
-        mover = Archiver(folder, out.report).mover
+        mover = Archiver(folder, out.report, forgiving=True).mover
         if interruption := mover.interruption():
             out.say(interruption)
         runs = mover.journal.runs()

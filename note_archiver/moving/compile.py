@@ -15,7 +15,7 @@ from note_archiver.moving.vault import Vault
 from note_archiver.moving.wishes import Wish
 from note_archiver.notes.layout import FutureLayout, Relocation
 from note_archiver.notes.links import name_key
-from note_archiver.notes.names import base, join, lineage, parent
+from note_archiver.notes.names import base, join, lineage, parent, suffix
 from note_archiver.notes.note import digest_of
 from note_archiver.notes.scan import Version
 
@@ -59,6 +59,13 @@ def version_of(path: str, vault: Vault) -> Version:
 
 
 def _obstacle(wish: Wish, vault: Vault) -> str | None:
+    if (
+        suffix(wish.path) == ".org"
+        and wish.path in vault.pages
+        and wish.folder != parent(wish.path)
+        and "[[attachment:" in vault.source(wish.path).text
+    ):
+        return "Org looks for its attachments in the data folder beside it"
     nearest = next((step for step in reversed(lineage(wish.folder)) if step in vault.listing.folders), "")
     here, there = vault.sandbox.root / parent(wish.path), vault.sandbox.root / nearest
     if os.stat(here).st_dev != os.stat(there).st_dev:

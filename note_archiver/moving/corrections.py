@@ -8,6 +8,8 @@ from note_archiver.moving.changes import Move
 from note_archiver.moving.journal import Journal, Run
 from note_archiver.notes.names import base, parent, says_nothing
 from note_archiver.notes.scan import Listing
+from note_archiver.notes.text import decode
+from note_archiver.plan.document import parse
 from note_archiver.sorting.rules import Corrections
 
 RECENT = 30 * 86400
@@ -41,6 +43,20 @@ def corrections(
         elif was_undone or is_loose(path) or chosen in listing.folders:  # else the whole folder was renamed
             found.rejected[path] = chosen
     return found
+
+
+def declined(journal: Journal, listing: Listing) -> dict[str, str]:
+    """The notes that the latest plan left unticked and that have not changed since, with their headings."""
+    run = next((run for run in reversed(journal.runs("applied")) if run.origin == "plan"), None)
+    if run is None or time.time() - run.time > RECENT:
+        return {}
+    return {
+        item.path: section.folder or ""
+        for section, item in parse(decode(journal.plan(run))).items()
+        if not item.ticked
+        and item.path in listing.files
+        and listing.files[item.path].modified_ns < (run.time + 60) * 1e9
+    }
 
 
 def _finder(listing: Listing, digests: Mapping[str, str]) -> Callable[..., str | None]:

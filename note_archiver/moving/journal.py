@@ -106,6 +106,11 @@ class Journal:
         spared = [(path, target) for path, target in about["spared"]]
         return Changes(about["new_folders"], moves, edits, about["removed_folders"], copy, spared)
 
+    def plan(self, run: Run) -> bytes:
+        with self._open() as database:
+            (plan,) = database.execute("SELECT plan FROM runs WHERE id = ?", [run.id]).fetchone()
+            return zlib.decompress(plan) if plan else b""
+
     def moves(self, since_run: int = 0) -> list[tuple[int, Phase, Move]]:
         """Every move with its run, in the order they were made."""
         with self._open() as database:

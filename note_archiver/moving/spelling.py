@@ -47,6 +47,7 @@ def _paths_to(target: str, source: str, link: Link, route: Route, root: str) -> 
 
 def spelled(link: Link, path: str, *, ascii_only: bool = False) -> str:
     """What takes the place of the link's path and tail."""
+    path = re.sub(r"[\[\]]", r"\\\g<0>", path) if link.syntax == "org" else path
     text = _escaped(link, path, ascii_only) if link.syntax in MUST_ESCAPE else path + _tail(link, path)
     return json.dumps(text, ensure_ascii=False)[1:-1] if link.in_json else text
 

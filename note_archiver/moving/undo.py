@@ -6,6 +6,7 @@ So links are read as if the run had finished, and each file is brought from ther
 
 import os
 from collections import defaultdict
+from dataclasses import replace
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Report, counted
@@ -82,7 +83,9 @@ class Restorer:
                 return edit.before
             if now == edit.after and self._old_links_hold(journey, edit):
                 return edit.before
-        rewritten = journey.actual in self._relinker.vault.pages and self._relinker.rewrite(journey)
+        # Where the run wrote links, a spared one may be spelled just like one of those, which must go back.
+        relinker = replace(self._relinker, leave=()) if edit else self._relinker
+        rewritten = journey.actual in relinker.vault.pages and relinker.rewrite(journey)
         return rewritten[1].data if rewritten else now
 
     def text_of(self, data: bytes) -> str:

@@ -56,6 +56,11 @@ class Layout:
         return self._sandbox.exists(path)
 
     def resolve(self, source: str, link: Link) -> Target | None:
+        found = self._resolve(source, link)
+        needs_extension = link.syntax in ("bare", "org") and not link.target.lower().endswith(".md")
+        return None if found and needs_extension and found.path.lower().endswith(".md") else found
+
+    def _resolve(self, source: str, link: Link) -> Target | None:
         if link.syntax == "canvas":
             return self._at(link.target, "rooted")
         if link.syntax == "wiki" and not link.target.startswith(("./", "../", "/")):

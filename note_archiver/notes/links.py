@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -17,21 +18,37 @@ Syntax = Literal["wiki", "url", "angle", "html", "org", "bare", "canvas"]
 LINKING_SUFFIXES = TEXT_SUFFIXES | {".canvas", ".html", ".htm"}
 IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif)$", re.IGNORECASE)
 REMOTE = re.compile(r"(?!file:)[a-zA-Z][\w+.-]+:|//")
-WIKI = re.compile(r"\[\[(?<!\\\[\[)[ \t]*([^\[\]\n|#^]*?[^\[\]\s|#^\\])([ \t]*(?:\\?[|#^][^\[\]\n]*)?)\]\]")
+WIKI = re.compile(
+    r"\[\[(?<!\\\[\[)[ \t]*+([^\[\]\n|#^]*?[^\[\]\s|#^\\])([ \t]*+(?:\\?[|#^](?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)?)\]\]"
+)
 PARENTHESES = r"\((?:[^()\n]|\([^()\n]*\))*\)"
 TITLE = rf"""(?:\s+(?:"[^"]*"|'[^']*'|{PARENTHESES}|=\d*x\d*))?"""
 INLINE = re.compile(
     rf"""\]\((?<!\\\]\()\s{{0,9}}(?:<([^<>\n]+)>|(?![\s<])((?:\\.|[^()\\\n]|{PARENTHESES}){{1,1000}}?)){TITLE}\s{{0,9}}\)"""
 )
 DEFINITION = re.compile(
-    r"^[ \t>]*(?:[-*+] )?\[(?!\^)[^\[\]\n]+\]:[ \t]*\r?\n?[ \t]*(?:<([^<>\n]+)>|(\S+))", re.MULTILINE
+    r"^[ \t>]*+(?:[-*+] )?\[(?!\^)[^\[\]\n]+\]:[ \t]*+\r?\n?[ \t]*+"
+    rf"(?:<([^<>\n]+)>|(\S++)){TITLE}[ \t]*\r?$",
+    re.MULTILINE,
 )
-HTML_TAG = re.compile(r"<(?:a|img|video|audio|source|embed|iframe|object|link|script)\s[^<>]*>", re.IGNORECASE)
+HTML_TAG = re.compile(
+    r"""<(?:a|img|video|audio|source|embed|iframe|object|link|script)\s(?:="[^"]*+"|='[^']*+'|[^<>])*+>""",
+    re.IGNORECASE,
+)
 ATTRIBUTE = re.compile(r"""\s(?:src|href|poster|data)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'>]+))""", re.IGNORECASE)
 PROPERTY = re.compile(
-    r"""^(?:[\w -]+:|[ \t]*-)[ \t]+["']?([^\s\[\]"'{][^\n\[\]"]*?\.\w{2,5})["']?[ \t]*\r?$""", re.MULTILINE
+    r"^(?!(?:title|tags?|alias(?:es)?) *:)\w[\w -]*:(.*(?:\n[ \t-].*)*)", re.MULTILINE | re.IGNORECASE
 )
-ORG = re.compile(r"\[\[(?:file:|(?=\.{0,2}/|~/))([^\[\]\n]+?)((?:::[^\[\]\n]*)?\](?=\])|(?:::[^\[\]\n]*)?\]\[)")
+FILE_VALUE = re.compile(  # a whole value, or an item of a list
+    r"""(?:(?<=:)|(?<=\s-)|(?<=,)|(?<= \[))[ \t]*["']?([^\s\[\]"'{,][^\n\[\]",]*?\.\w{2,5})"""
+    r"""(?=["']?[ \t]*(?:\r?$|,|\](?!\])| #))""",
+    re.MULTILINE,
+)
+ORG_TEXT = r"(?:\\[\[\]]|[^\[\]\n])"
+ORG = re.compile(rf"\[\[(?:file:|(?=\.{{0,2}}/|~/))({ORG_TEXT}+?)((?:::{ORG_TEXT}*+)?(?<!\\)\](?:(?=\])|\[))")
+ORG_INCLUDE = re.compile(
+    r"""^[ \t]*#\+(?:include|setupfile):[ \t]*(?:"([^"\n:]+)|([^\s":]+))""", re.MULTILINE | re.IGNORECASE
+)
 ORG_BARE = re.compile(r"(?<![\w\[])file:((?:[^\s\[\]()<>:]|:(?!:))*[\w/])")
 BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 CANVAS_VALUE = re.compile(r'"(file|background|text)"\s*:\s*"((?:[^"\\]|\\.)*)"')
@@ -80,7 +97,10 @@ def find_links(path: str, text: str) -> list[Link]:
 def _markdown_links(text: str) -> list[Link]:
     front = FRONT_MATTER.match(text)
     body_start = front.end() if front else 0
-    links = [_verbatim("bare", found) for found in PROPERTY.finditer(text, 0, body_start) if not REMOTE.match(found[1])]
+    values = (
+        value for found in PROPERTY.finditer(text, 0, body_start) for value in FILE_VALUE.finditer(text, *found.span(1))
+    )
+    links = [_verbatim("bare", value) for value in values if not REMOTE.match(value[1])]
     # Finding the code is slow, so it stops at the paragraph of the last thing that might be a link.
     if last := max((link.end for link in _inline_links(text, [])), default=0):
         end = gap.end() if (gap := BLANK_LINE.search(text, max(last, body_start))) else len(text)
@@ -90,10 +110,10 @@ def _markdown_links(text: str) -> list[Link]:
     ]
 
 
-def _inline_links(text: str, tables: list[range]) -> Iterator[Link]:
+def _inline_links(text: str, tables: list[int]) -> Iterator[Link]:
     for found in WIKI.finditer(text):
         shows_target = "|" not in found[2] and text[found.start() - 1 : found.start()] != "!"
-        in_table = any(found.start() in table for table in tables)
+        in_table = bisect_right(tables, found.start()) % 2 == 1
         yield Link("wiki", found.start(1), found.end(2), found[1], found[1], found[2], shows_target, in_table)
     for pattern in (INLINE, DEFINITION):
         for found in pattern.finditer(text):
@@ -110,6 +130,7 @@ def _html_links(text: str) -> Iterator[Link]:
 def _url(syntax: Syntax, found: re.Match[str]) -> Iterator[Link]:
     start, whole = found.start(found.lastindex or 0), found[found.lastindex or 0]
     written = re.split(r"(?<![&\\])#|\?(?=\w+=)", whole, maxsplit=1)[0]
+    written = whole if re.fullmatch(r"[^#]*\w#\.assets[/\\][^#]*", whole) else written  # Typora's, for `C#.md`
     if written and not REMOTE.match(written) and "\0" not in written:
         yield Link(syntax, start, start + len(written), written, url_path(written))
 
@@ -124,7 +145,9 @@ def url_path(written: str) -> str:
 def _org_links(text: str) -> Iterator[Link]:
     for found in ORG.finditer(text):
         shows_target = found[2].endswith("]") and not IMAGE.search(found[1])  # a labelled image is not shown inline
-        yield Link("org", found.start(1), found.end(2), found[1], found[1], found[2], shows_target)
+        target = re.sub(r"\\([\[\]])", r"\1", found[1])
+        yield Link("org", found.start(1), found.end(2), found[1], target, found[2], shows_target)
+    yield from (_verbatim("bare", found) for found in ORG_INCLUDE.finditer(text))
     yield from (_verbatim("bare", found) for found in ORG_BARE.finditer(text))
 
 
@@ -142,4 +165,5 @@ def _canvas_links(text: str) -> Iterator[Link]:
 
 
 def _verbatim(syntax: Syntax, found: re.Match[str]) -> Link:
-    return Link(syntax, *found.span(1), found[1], found[1])
+    group = found.lastindex or 0
+    return Link(syntax, *found.span(group), found[group], found[group])

@@ -71,11 +71,11 @@ def name_problem(name: str) -> str | None:
 
 
 def new_name(path: str, rename: str | None) -> str:
-    """A new name that is typed without the extension keeps it."""
+    """A new name that is typed without the extension keeps it. Only plain text may become Markdown."""
     if not rename or rename == base(path):
         return base(path)
     name = composed(rename.strip())
-    if suffix(name) != suffix(path) and not {suffix(name), suffix(path)} <= TEXT_SUFFIXES:
+    if suffix(name) != suffix(path) and (suffix(path), suffix(name)) != (".txt", ".md"):
         name += posixpath.splitext(path)[1]
     if problem := name_problem(name) or ("is the plan's" if same_key(name) == same_key(PLAN_NAME) else None):
         raise ArchiverError(f"the new name {name} {problem}")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -40,11 +41,11 @@ class Reading:
 class Reader:
     """A notes folder together with the settings that say how to read it."""
 
-    def __init__(self, folder: Path | str, **flags: Any) -> None:
-        self.sandbox = Sandbox(folder)
-        self.settings: Settings = load_settings(
-            user_config_text(), self.own_file(FOLDER_FILE), self.sandbox.root, **flags
-        )
+    def __init__(self, folder: Path | str, *, forgiving: bool = False, **flags: Any) -> None:
+        """Undo is `forgiving`: a mistake in the settings must not stand between users and their notes."""
+        self.sandbox, self.settings = Sandbox(folder), Settings()
+        with suppress(*[ArchiverError] * forgiving):
+            self.settings = load_settings(user_config_text(), self.own_file(FOLDER_FILE), self.sandbox.root, **flags)
 
     def own_file(self, path: str) -> str:
         """The text of a settings file, which may be hidden or absent."""

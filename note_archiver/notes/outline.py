@@ -16,7 +16,9 @@ ORG_TAGS = re.compile(r"(?<=\s):([\w:@]+):[ \t]*$", re.MULTILINE)
 WIKILINK = re.compile(r"\[\[(?:file:)?([^\[\]|#\n]+)")
 LOCAL_LINK = re.compile(r"\]\(<?([^():#<>\n]+\.(?:md|txt|org))")
 URL = re.compile(r"https?://(?:www\.)?([^\s)>\]]*)")
-MARKUP = re.compile(r"\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>|!\[\[[^\[\]\n]*\]\]|#\+\w+:|[A-Za-z0-9+/=]{60,}")
+MARKUP = re.compile(
+    r"\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>|!\[\[[^\[\]\n]*\]\]|#\+\w+:|[A-Za-z0-9+/=]{60,}|\x1b\[[\d;]*\w"
+)
 PINNED = re.compile(
     r"""^(?:#\+)?["']?archive["']?[ \t]*[:：][ \t]*["']?(?:false|no|off)\b""", re.IGNORECASE | re.MULTILINE
 )

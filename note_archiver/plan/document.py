@@ -16,7 +16,7 @@ from note_archiver.plan.tree import branches
 
 FORMAT = 1
 STAMP = re.compile(r"^<!-- note-archiver plan (\d+) (\w+) -->", re.MULTILINE)
-HEADING = re.compile(r" {0,3}(#{1,2})(?:\s+|$|(?<=##)(?=[^#\s]))(.*?)(?:\s#+)?")
+HEADING = re.compile(r"\s*(#{1,2})(?:\s+|$|(?<=##)(?=[^#\s]))(.*?)(?:\s#+)?")
 UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
 TASK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s*\\?[\[［【]\s*([xX✓✔√×]?)\s*\\?[\]］】](.*)")
 ARROW = re.compile(r"\s*(?:→|-{1,2}\\?>|-&gt;|=>)\s*")
@@ -118,6 +118,7 @@ def parse(text: str) -> Document:
             continue
         elif task := TASK.match(line):
             item = _item(task, number)
+            closer, opened = _opens(line), number
             if item and section.folder is not None:
                 section.lines.append(item)
                 continue
@@ -147,8 +148,9 @@ def _item(task: re.Match[str], number: int) -> Item | None:
     if not (path := CODE_SPAN.search(task[2])):
         return None
     before, rest, rename = task[2][: path.start()].rstrip(), task[2][path.end() :], None
-    if (arrow := ARROW.match(rest)) and (name := CODE_SPAN.match(rest, arrow.end())):
-        rename, rest = span_text(name), rest[name.end() :]
+    outside = CODE_SPAN.sub(lambda span: "`" * len(span[0]), rest)
+    if (arrow := ARROW.search(outside)) and (name := CODE_SPAN.match(rest, arrow.end())):
+        rename, rest = span_text(name), rest[: arrow.start()] + rest[name.end() :]
     return Item(span_text(path), bool(task[1]), rename, rest + before, number)
 
 
@@ -161,9 +163,10 @@ def _stands_alone(lines: list[str], index: int, section: Section) -> bool:
 def _opens(line: str) -> str:
     if fence := FENCE.match(line):
         return fence[1]
-    if line.lstrip().startswith("<!--") and "-->" not in line:
-        return "-->"
-    return "%%" if line.strip() == "%%" else ""
+    if "<!--" not in line and "%%" not in line:
+        return ""
+    outside = CODE_SPAN.sub("", line)
+    return "-->" if outside.rfind("<!--") > outside.rfind("-->") else "%%" * (outside.count("%%") % 2)
 
 
 def stamped(text: str) -> str:

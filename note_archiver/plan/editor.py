@@ -54,6 +54,7 @@ class PlanEditor:
         self._earlier: deque[list[Section]] = deque(maxlen=STEPS_KEPT)
         self._texts: dict[str, str] = {}
         self.folders: dict[str | None, list[Item]] = {}
+        self.problem: str | None = None  # with a folder that was typed by hand
         self.reload()
 
     def reload(self) -> bool:
@@ -77,10 +78,9 @@ class PlanEditor:
         return [(name, item) for name in inside for item in self.folders[name]]
 
     def doubtful(self) -> list[Line]:
-        return [
-            self.line(item, folder)
-            for folder, item in self.lines(lambda folder, item: folder is not None and not item.ticked)
-        ]
+        """Unticked, and not by the user's own choice."""
+        lines = (self.line(item, f) for f, item in self.lines(lambda f, item: f is not None and not item.ticked))
+        return [line for line in lines if not (line.known and line.known.ticked)]
 
     def destinations(self) -> list[str]:
         return sorted(
@@ -154,8 +154,9 @@ class PlanEditor:
                 else:
                     sections[sections.index(section)] = replace(section, folder=name)
         for path, entry in self._details.items():
-            if entry.runner_up and renamed(entry.runner_up) != entry.runner_up:
-                self._details[path] = replace(entry, runner_up=renamed(entry.runner_up))
+            folder, runner_up = (name and renamed(name) for name in (entry.folder, entry.runner_up))
+            if (folder, runner_up) != (entry.folder, entry.runner_up):
+                self._details[path] = replace(entry, folder=folder, runner_up=runner_up)
         return new
 
     def step_back(self) -> bool:
@@ -197,7 +198,9 @@ class PlanEditor:
         self._index()
 
     def _index(self) -> None:
-        self.folders = {}
+        self.folders, sandbox = {}, self._reader.sandbox
+        typed = {(section.folder or ".").strip("/") for section in self._document.sections if section.ticked} - {"."}
+        self.problem = next(filter(None, (folder_problem(folder, sandbox) for folder in sorted(typed))), None)
         for section in self._document.sections:
             if section.folder is not None:
                 self.folders.setdefault("" if section.folder == "." else section.folder.strip("/"), []).extend(

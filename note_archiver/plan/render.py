@@ -67,4 +67,4 @@ def _item(entry: Entry) -> Item:
 
 def _inert(sentence: str) -> str:
     """One of ours may still name a file or repeat a server, and so carry markup."""
-    return sentence if re.fullmatch(r"(?:[^\W_]|[ ,;'%]|[.:](?!\S))*", sentence) else code(sentence)
+    return sentence if re.fullmatch(r"(?:[^\W_]|[ ,;'()]|%(?!%)|[.:](?!\S))*", sentence) else code(sentence)

@@ -17,7 +17,7 @@ from note_archiver.sorting.duplicates import duplicates
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.naming import keywords
 from note_archiver.sorting.review import mixed_dumps, named_dumps, review
-from note_archiver.sorting.rules import Corrections
+from note_archiver.sorting.rules import Corrections, as_declined
 from note_archiver.sorting.topics import MIN_PILE
 from note_archiver.sorting.words import FUNCTION_WORDS
 
@@ -62,7 +62,9 @@ def draft(
             engine = study(dumps | mixed)
         entries += [_checked(entry, survey, len(engine.loose)) for entry in engine.sort_loose()]
         entries += review(engine, settled) if scope.everything else []
-        entries = [entry for entry in entries if survey.is_loose(entry.path) or entry.goes_somewhere]
+        entries = [
+            as_declined(entry, corrections) for entry in entries if survey.is_loose(entry.path) or entry.goes_somewhere
+        ]
         if scope.rename:
             studied = zip(engine.collection.paths, engine.collection.profiles, strict=True)
             openings = {path: "".join(profile.quotes[:1]) for path, profile in studied}
@@ -106,10 +108,7 @@ def _describe(plan: Plan, entries: list[Entry], engine: Engine) -> None:
             members.setdefault(folder, []).append(row_of[entry.path])
     plan.folders = {folder: Folder(keywords(collection, np.array(rows))) for folder, rows in members.items()}
     plan.remarks += collection.remarks
-    if engine.filer and engine.filer.accuracy is not None:
-        plan.remarks.append(
-            f"On your own notes, a choice that is called sure is right {engine.filer.accuracy:.0%} of the time."
-        )
+    plan.remarks += [engine.filer.record] if engine.filer and engine.filer.record else []
     count = len(engine.loose) + len(engine.filed)
     planned = {entry.path for entry in entries}
     plan.duplicates, plan.near_duplicates = (

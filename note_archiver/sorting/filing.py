@@ -88,7 +88,7 @@ class Filer:
             if not above or len(set(steps.values())) > 1
         }
         self.bar = USUAL_BAR
-        self.accuracy: float | None = None  # how often "sure" is right on the user's own notes
+        self.record = ""
 
     def calibrate(self, rows: Rows) -> None:
         """Set the bar as low as it can be while what clears it is nearly always right, and seldom a stranger."""
@@ -103,7 +103,11 @@ class Filer:
         self.bar = float(passing[0]) if passing else USUAL_BAR if right[odds >= USUAL_BAR].all() else HIGHEST_BAR
         self.bar = max(self.bar, float(np.quantile(_odds(self._levels[""].as_strangers), 1 - STRANGERS_LET_IN)))
         if (odds >= self.bar).sum() >= FEW:
-            self.accuracy = float(right[odds >= self.bar].mean())
+            tried = right[odds >= self.bar]
+            self.record = (
+                f"On your own notes, going by where they are now, sure is right {tried.mean():.0%} of the time "
+                f"({tried.sum():,} of {len(tried):,})."
+            )
 
     def judge(
         self, points: Points, rows: Rows | None = None, shunned: Mapping[int, str] | None = None

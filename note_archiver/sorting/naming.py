@@ -20,6 +20,7 @@ Spellings = dict[str, list[tuple[str, bool]]]  # for each phrase, how the notes 
 SAMPLE = 60
 THEME = 0.7  # a subject that this share of the pile is about sets no part of it apart
 VARIED = 7  # so many different cues, and a subject is surely meant
+WORTHY = 0.45  # a phrase that fits less than this names only a corner of the group
 WEAK, HOPELESS = 0.25, 0.2
 NOT_PROSE = re.compile(r"^#.*|```[^`]*```|\[[^\]\n]*\]", re.MULTILINE)
 MID_SENTENCE = re.compile(r"[a-z,] |.?[\u3001-\ud7a3] ?")
@@ -147,7 +148,7 @@ class Namer:
                 trust = COMPOUND if len(words) > 1 or (HAN_RUN.match(text) and len(text) > 2) else COMMON
                 trust += TOPICAL * bool(self._is_cue[self._columns(words)[-1]])
             if name := legal_name(spelling, 40):
-                yield Name(name, score * max(trust, 0.8 * fit), subject, trust < COMPOUND)
+                yield Name(name, score * min(1.0, fit / WORTHY) * max(trust, 0.8 * fit), subject, trust < COMPOUND)
 
     def _telling_words(self, places: Rows, sample: Rows, language: str) -> Spellings:
         """Where titles do not help: words of the text that most of the group uses, and few others."""

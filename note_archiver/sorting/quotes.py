@@ -11,7 +11,7 @@ MAX_BYTES = 130
 SEARCHED = 1500
 BREAK = re.compile(
     rf"(?<=[.!?])\s+(?=[A-Z])|[。！？；|\t]|\*\*|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
-    rf"|{re.escape(HIDDEN)}|{UNPRINTABLE.pattern}"
+    rf"|{re.escape(HIDDEN)}|\x1b\[[\d;]*\w|{UNPRINTABLE.pattern}"
 )
 LINE_MARK = re.compile(r"^(?:[\s>#*+-]|\[[ xX]\]|\d+[.)、](?!\d)|(?<=#\+)\w+:)+")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from unicodedata import normalize
 
 from note_archiver.notes.names import base, same_key, stem
 from note_archiver.notes.note import Note
@@ -16,6 +17,7 @@ class Corrections:
 
     rejected: dict[str, str] = field(default_factory=dict)  # the folder that the user took each one out of
     undone: set[str] = field(default_factory=set)  # went back with a whole plan, which says little about any one
+    declined: dict[str, str] = field(default_factory=dict)  # the folder that each was left unticked under
     approved: set[str] = field(default_factory=set)  # lately put where they are by a plan that the user applied
 
 
@@ -29,6 +31,14 @@ def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corr
     return replace(entry, sure=False) if note.path in corrections.undone else entry
 
 
+def as_declined(entry: Entry, corrections: Corrections) -> Entry:
+    """What the user saw and left unticked stays so, unless there is now a sure home for it elsewhere."""
+    declined = corrections.declined.get(entry.path)
+    if declined is None or not entry.ticked or (entry.sure and entry.folder != declined):
+        return entry
+    return replace(entry, ticked=False, sure=False, reason="left unticked in the last plan")
+
+
 def _meets(note: Note, rule: Rule) -> bool:
     if rule.name and not any(
         fnmatchcase(same_key(name), same_key(rule.name)) for name in (base(note.path), stem(note.path))
@@ -36,5 +46,5 @@ def _meets(note: Note, rule: Rule) -> bool:
         return False
     if rule.text and not fnmatchcase(same_key(note.text), f"*{same_key(rule.text).replace('[', '[[]')}*"):
         return False
-    wanted = same_key(rule.tag).lstrip("#")
+    wanted = same_key(normalize("NFKC", rule.tag)).strip("#. ")
     return not wanted or any(f"{same_key(tag)}/".startswith(f"{wanted}/") for tag in note.outline().tags)

@@ -25,10 +25,10 @@ class Session:
     flags: dict[str, Any] = field(default_factory=dict)  # as if given on the command line
     scope: dict[str, Any] = field(default_factory=dict)
 
-    def archiver(self, report: Report = silent) -> "Archiver":
+    def archiver(self, report: Report = silent, *, forgiving: bool = False) -> "Archiver":
         from note_archiver.archiver import Archiver
 
-        return Archiver(self.folder or Path(), report, **self.flags)
+        return Archiver(self.folder or Path(), report, forgiving=forgiving, **self.flags)
 
     def has_plan(self) -> bool:
         return self.folder is not None and os.path.isfile(self.folder / PLAN_NAME)

@@ -1,7 +1,7 @@
 """When a note's writer has finished with it."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from note_archiver.notes.habits import app_settings
@@ -28,8 +28,10 @@ class Settling:
         self._short, self._long = (ARRIVED_WHOLE, WRITTEN_IN_PLACE) if settle is None else (settle, settle)
         self.arrivals: dict[str, Arrival] = {}
 
-    def see(self, notes: Mapping[str, Version], *, unobserved: bool = False) -> None:
-        """`unobserved` notes came while nobody watched, so only their age says whether they are finished."""
+    def see(self, notes: Mapping[str, Version], known: Container[str], *, unobserved: bool = False) -> None:
+        """A `known` note was here before and has been saved again.
+
+        `unobserved` notes came while nobody watched, so only their age says whether they are finished."""
         now, before = time.monotonic(), self.arrivals
         by_inode = {arrival.version.inode: arrival for path, arrival in before.items() if path not in notes}
         self.arrivals = {}
@@ -37,7 +39,11 @@ class Settling:
             arrival = before.get(path) or by_inode.pop(version.inode, None)
             if arrival is None:
                 age = min(max(0.0, time.time() - version.modified_ns / 1e9), self._long - self._short)
-                arrival = Arrival(version, now - age, in_place=True) if unobserved else Arrival(version, now)
+                arrival = (
+                    Arrival(version, now - age, in_place=True)
+                    if unobserved
+                    else Arrival(version, now, in_place=path in known)
+                )
             elif arrival.version != version or path not in before:
                 arrival.version, arrival.changed, arrival.versions = version, now, arrival.versions + 1
             self.arrivals[path] = arrival
@@ -45,6 +51,9 @@ class Settling:
     def seconds_left(self) -> dict[str, float]:
         now = time.monotonic()
         return {path: arrival.changed + self._quiet(path, arrival) - now for path, arrival in self.arrivals.items()}
+
+    def describe(self, path: str) -> str:
+        return f"until it is quiet for {self._quiet(path, self.arrivals[path]):g} seconds"
 
     def _quiet(self, path: str, arrival: Arrival) -> float:
         """A slow copy changes many times but is saved once. Where saves cannot be seen, changes count."""

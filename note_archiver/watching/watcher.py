@@ -92,20 +92,16 @@ class Watcher:
                 path: Waiting(v, "(was here before watching began)", True) for path, v in loose.items()
             }
             self._memory.save()
-        self._settling.see(self._memory.undecided(loose), unobserved=True)
+        self._settling.see(self._memory.undecided(loose), self._memory.waiting, unobserved=True)
         filer = self._clerk.engine.filer if self._clerk.engine else None
-        record = (
-            f" On your own notes, a sure move is right {filer.accuracy:.0%} of the time."
-            if filer and filer.accuracy
-            else ""
-        )
+        record = f" {filer.record}" if filer and filer.record else ""
         waiting = f" Left for review: {plural(count, 'note')}." if (count := len(self._review())) else ""
         self._tell(Notice(f"Watching {self._root.name}{' (dry run)' * self._options.dry_run}.{record}{waiting}"))
 
     def _look(self) -> float:
         """Do what is due. Returns the seconds until something else may be."""
         known = set(self._settling.arrivals)
-        self._settling.see(undecided := self._memory.undecided(self._loose()))
+        self._settling.see(undecided := self._memory.undecided(self._loose()), self._memory.waiting)
         self._hints.keep_only(set(undecided))
         now, left = time.monotonic(), self._settling.seconds_left()
         self._postponed = {path: entry for path, entry in self._postponed.items() if path in undecided}
@@ -120,7 +116,7 @@ class Watcher:
         if undecided.keys() - known and min(left.values()) > RETRY:
             self._clerk.catch_up()  # now, so that filing is quick once the note settles
             return 0
-        settling = {path: self._postponed.get(path, (0, "settling"))[1] for path in undecided}
+        settling = {path: self._postponed.get(path, (0, self._settling.describe(path)))[1] for path in undecided}
         self._say_once("queues", Queues(settling, self._review()))
         pauses = [RESCAN, *(max(seconds, BREATH) for seconds in left.values())]
         pauses += [RETRY] * self._memory.is_missing_notes + ([self._opinion.ask_if_due()] if self._opinion else [])

@@ -42,9 +42,15 @@ class DryRun(Vertical, SessionWidget):
             preview = archiver.preview()
             return archiver, preview, Described.of(preview.changes)
 
-        has_plan = self.session.has_plan()
-        self._compiled = await self.app.push_screen_wait(Job("Dry run", compile_plan)) if has_plan else None
-        self.query_one(ChangesView).show(self._compiled[2] if self._compiled else None)
+        has_plan, job = self.session.has_plan(), Job("Dry run", compile_plan)
+        self._compiled = await self.app.push_screen_wait(job) if has_plan else None
+        self.query_one(ChangesView).show(
+            self._compiled[2]
+            if self._compiled
+            else Described([], [], [("removed", line) for line in job.failure.splitlines()])
+        )
+        if job.failure:
+            self.app.clear_notifications()  # it stands in the pane instead
         verdict = (
             f"If applied: {self._compiled[1].changes.summary()}"
             if self._compiled
@@ -73,7 +79,6 @@ class DryRun(Vertical, SessionWidget):
             if not await self.app.push_screen_wait(question):
                 return
         if await self.app.push_screen_wait(Job("Applying", apply, can_cancel=False)):
-            self.say(f"Done: {changes.summary()}.")
             self.post_message(self.Applied())
         else:
             self.enter()

@@ -27,7 +27,7 @@ async def undo_run(widget: SessionWidget, run: int) -> bool:
     """Preview, ask, and undo."""
 
     def prepare(job: Job[tuple[Archiver, Preview]]) -> tuple[Archiver, Preview]:
-        archiver = widget.session.archiver(job.report)
+        archiver = widget.session.archiver(job.report, forgiving=True)
         if (preview := archiver.mover.preview_undo(run)) is None:
             raise Cancelled(f"Run {run} is already undone.")
         remarks = "".join(f"\n{remark}." for remark in preview.changes.skipped[:5])
@@ -65,7 +65,7 @@ class History(Vertical, SessionWidget):
     def enter(self, cursor: int | None = 0) -> None:
         self._runs.focus()
         with self.explained():
-            self._journal = self.session.archiver().mover.journal
+            self._journal = self.session.archiver(forgiving=True).mover.journal
             self._runs.show(self._journal.runs()[::-1], cursor)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -62,7 +62,8 @@ class FolderList(Rows[FolderRow]):
 
 class NoteList(Rows[Placed]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "mark(1)", "Select", show=False, tooltip="Select notes, to tick or move many at once"),
+        Binding("v", "mark(1)", "Select", show=False, tooltip="Add this note to a selection, to tick or move many"),
+        Binding("V", "mark_all", "Select all", show=False, tooltip="Select every note in the list"),
         Binding("shift+down", "mark(1)", show=False),
         Binding("shift+up", "mark(-1)", show=False),
     ]
@@ -83,6 +84,10 @@ class NoteList(Rows[Placed]):
             self.marked ^= {self.current[1].path}
             self.action_step(by)
 
+    def action_mark_all(self) -> None:
+        self.marked = {item.path for _, item in self.items}
+        self.refresh()
+
     def _paint_note(self, placed: Placed, width: int) -> Spans:
         folder, item = placed
         known = self.editor.line(item, folder).known if self.editor else None
@@ -90,7 +95,7 @@ class NoteList(Rows[Placed]):
         about = (known.title or (says_nothing(item.path) and known.quote) or "") if known else ""
         aside = item.rest if folder is None else "" if tells(item.rename or item.path, about) else about
         where = "" if folder == self.folder or folder is None else f" {base(folder)}"
-        strength = f"{known.confidence:4.0%} " if known and folder is not None and known.confidence else "     "
+        strength = f"{known.confidence:4.0%} " if known and folder == known.folder and known.confidence else "     "
         room = width - 10 - cell_len(where)
         name = fitted(name, min(room, max(cell_len(name) + 2, min(22, room // 2))))
         return [

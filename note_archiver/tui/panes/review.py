@@ -228,9 +228,8 @@ class Review(Vertical, SessionWidget, can_focus=True):
             self.refresh_bindings()
         if self.editor:
             self._folders.load(self.editor, select)
-            placed = [row for row in self._folders.items if row.folder is not None and "/" not in row.folder]
-            ticked, total = sum(row.ticked for row in placed), sum(row.total for row in placed)
-            doubts = f", {total - ticked:,} doubtful (d)" if total > ticked else ""
-            self.query_one("#tally", Static).update(
-                f"{plural(ticked, 'note')} ticked{doubts} · saved in {self.editor.file.name}", layout=False
-            )
+            ticked = sum(row.ticked for row in self._folders.items if "/" not in (row.folder or ""))
+            doubts = f", {count:,} doubtful (d)" if (count := len(self.editor.doubtful())) else ""
+            tally = f"{plural(ticked, 'note')} ticked{doubts} · saved in {self.editor.file.name}"
+            problem = self.editor.problem and Content.styled(f"The {printable(self.editor.problem)}.", "$text-error")
+            self.query_one("#tally", Static).update(problem or tally, layout=False)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
+from rich.cells import cell_len
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -16,6 +17,7 @@ from note_archiver.notes.text import printable
 from note_archiver.tui.panes.history import undo_run
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
+from note_archiver.tui.widgets.tick_box import TickBox
 from note_archiver.watching.reports import Decision, Queues
 
 if TYPE_CHECKING:
@@ -47,8 +49,8 @@ class Watch(Vertical, SessionWidget):
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="switches"):
-            yield Checkbox("Watch", id="on", compact=True)
-            yield Checkbox("Dry run", id="dry", compact=True)
+            yield TickBox("Watch", id="on", compact=True)
+            yield TickBox("Dry run", id="dry", compact=True)
             yield Static(OFF, id="status", markup=False)
         yield self._feed
         with Horizontal(id="queues"):
@@ -134,4 +136,4 @@ def _paint_decision(decision: Decision, width: int) -> Spans:
 
 
 def _paint_waiting(note: tuple[str, str], width: int) -> Spans:
-    return [("plain", note[0]), ("dim", f"  {note[1]}")]
+    return [("plain", note[0]), ("dim", fitted(f"  {note[1]}", max(1, width - cell_len(note[0]))))]

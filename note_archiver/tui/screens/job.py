@@ -26,7 +26,10 @@ T = TypeVar("T")
 class Job(ModalScreen[T | None], SessionWidget, Generic[T]):
     """Dismissed with the work's result, or with None if it failed or was cancelled."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "Cancel")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,ctrl+c", "cancel", "Cancel"),
+        Binding("q", "app.quit", show=False),
+    ]
 
     @dataclass
     class Reported(Message):
@@ -40,6 +43,7 @@ class Job(ModalScreen[T | None], SessionWidget, Generic[T]):
     def __init__(self, title: str, task: Callable[["Job[T]"], T], *, can_cancel: bool = True) -> None:
         super().__init__()
         self._title, self._work, self._can_cancel = title, task, can_cancel
+        self.failure = ""
         self._cancelled = threading.Event()
         self._lines: list[tuple[str, str]] = []
         self._trace = Rows(as_is, id="trace")
@@ -101,6 +105,7 @@ class Job(ModalScreen[T | None], SessionWidget, Generic[T]):
             self.set_timer(0.1, lambda: self.post_message(self.Ended(message.result, message.error)))
             return
         if message.error:
-            self.say(explain(message.error), error=not isinstance(message.error, Cancelled))
+            self.failure = explain(message.error)
+            self.say(self.failure, error=not isinstance(message.error, Cancelled))
         self._cancelled.set()
         self.dismiss(message.result)  # type: ignore[arg-type]

@@ -22,6 +22,7 @@ from note_archiver.notes.text import UNPRINTABLE, printable
 from note_archiver.state import recent_folders
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
+from note_archiver.tui.widgets.tick_box import TickBox
 from note_archiver.tui.widgets.top_bar import TopBar
 
 
@@ -75,8 +76,8 @@ class PickScreen(Screen[bool], SessionWidget):
                 yield Rows(_paint_recent, id="recent", title="Recent", empty="None yet.")
                 with Vertical(id="options") as options:
                     options.border_title = "Options"
-                    yield Checkbox("Review filed notes too", id="everything", compact=True)
-                    yield Checkbox("Rename notes like a1.md", id="rename", compact=True)
+                    yield TickBox("Review filed notes too", id="everything", compact=True)
+                    yield TickBox("Rename notes like a1.md", id="rename", compact=True)
                     yield Input(placeholder="Goal (needs a model: F2)", id="goal", compact=True)
                     with Horizontal(classes="buttons"):
                         yield Button("Resume plan", id="resume", compact=True, disabled=True)

@@ -60,11 +60,16 @@ class Workbench(Screen[None], SessionWidget):
     def take(self, opened: Opened | None) -> None:
         gc.freeze()  # a large plan is many objects, and each sweep of them would delay a key press
         self.query_one(Review).load(opened.editor if opened else None, opened.message if opened else "")
-        for remark, is_error in opened.remarks if opened else ():
-            self.say(remark, error=is_error)
-        self.action_show("review")
+        self._show("review")
+        remarks = opened.remarks if opened else []
+        if remarks:
+            self.say("\n".join(remark for remark, _ in remarks), error=any(is_error for _, is_error in remarks))
 
     def action_show(self, name: str) -> None:
+        self.app.clear_notifications()
+        self._show(name)
+
+    def _show(self, name: str) -> None:
         if (tabs := self.query_one(Tabs)).active == name:
             self._panes[name].enter()
         tabs.active = name
@@ -83,6 +88,7 @@ class Workbench(Screen[None], SessionWidget):
     def _applied(self) -> None:
         self.query_one(Review).load(None, "The plan is applied. History (3) can undo it.")
         self.action_show("history")
+        self.say("Done. Press u to undo it.")
 
     @on(Undone)
     @work(exclusive=True)
