@@ -1,11 +1,12 @@
 """Changes as lines for a person, or as JSON. Both front ends show the same."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
 from note_archiver.errors import Unreadable
 from note_archiver.moving.changes import Changes, Edit
-from note_archiver.notes.names import base
+from note_archiver.notes.names import base, lineage, parent
 from note_archiver.notes.text import decode, printable
 from note_archiver.plan.tree import branches
 
@@ -66,6 +67,7 @@ def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
 
 
 def _tree(files: dict[str, str], marked: dict[str, str]) -> Iterator[Line]:
+    held = Counter(folder for path in files for folder in lineage(parent(path)))
     for path, branch in branches([*files, *marked]).items():
-        label = base(path) + (files[path] if path in files else f"/{marked.get(path, '')}")
+        label = base(path) + (files[path] if path in files else f"/{marked.get(path, '')}  {held[path] or ''}".rstrip())
         yield "plain" if path in files else "folder", branch + printable(label)

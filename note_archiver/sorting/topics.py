@@ -1,5 +1,6 @@
 """From a pile of notes to named folders."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -78,7 +79,9 @@ def _unmix(topic: Topic, collection: Collection, namer: Namer, smallest: int) ->
     rest = np.setdiff1d(topic.rows, _union(apart)) if apart else topic.rows
     if not apart or 0 < len(rest) < 3:
         return [topic]
-    return apart + ([Topic(rest, namer.names(rest))] if len(rest) else [])
+    if len(rest):  # what remains keeps the old name unless it has a better one
+        apart.append(max(Topic(rest, namer.names(rest)), Topic(rest, topic.names), key=lambda left: left.name.score))
+    return apart
 
 
 def _merge_twins(topics: list[Topic]) -> list[Topic]:
@@ -115,7 +118,10 @@ def _gather(topics: list[Topic], namer: Namer, total: int) -> list[Topic]:
 def _family(topic: Topic) -> str:
     """The broad subject that a topic could go under. People keep a product such as Git at the top."""
     subject = next((name.subject for name in topic.names if name.subject and name.score >= FAIR_NAME), None)
-    return topic.name.key if subject is None or subject.is_product else subject.broader or subject.names["en"]
+    is_brand = re.search(r"[A-Za-z][A-Z]", topic.name.text)  # JPA, ActiveRecord
+    return (
+        topic.name.key if subject is None or subject.is_product or is_brand else subject.broader or subject.names["en"]
+    )
 
 
 def _subfolders(topic: Topic, topics: list[Topic], collection: Collection) -> list[Topic]:
