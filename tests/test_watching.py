@@ -53,7 +53,8 @@ def watching(root, flags=None, **options):
 
 def passes(root, heard):
     """Another note goes through, so whatever came before it has had its turn."""
-    write(root, {(name := f"later-{len(heard)}.md"): about("Money", 90 + len(heard))})
+    name = f"later-{len(files(root))}.md"  # a name used before would be taken for a second save of that note
+    write(root, {name: about("Money", 90)})
     assert heard.on(name).action == "moved"
 
 
