@@ -26,14 +26,6 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Study:
-    listing: Listing
-    survey: Survey
-    reading: Reading
-    corrections: Corrections
-
-
-@dataclass(frozen=True)
 class Planned:
     plan: Plan
     text: str = ""  # empty if there was nothing to plan
@@ -57,11 +49,11 @@ class Archiver:
         listing = scan(self.reader.sandbox, self.report)
         return listing, survey(self.reader, listing)
 
-    def study(self, listing: Listing, found: Survey) -> Study:
+    def _study(self, listing: Listing, found: Survey) -> tuple[Reading, Corrections]:
         reading = self.reader.read([*found.loose, *found.filed], self.report)
         digests = {path: note.digest for path, note in reading.notes.items()}
         learnt = corrections(self.mover.journal, listing, digests, found.is_loose)
-        return Study(listing, found, reading, replace(learnt, declined=declined(self.mover.journal, listing)))
+        return reading, replace(learnt, declined=declined(self.mover.journal, listing))
 
     def plan(self, scope: Scope, confirm: Confirm, *, output: Path | None = None, dry_run: bool = False) -> Planned:
         asks_model = bool(self.reader.settings.model or scope.replay)
@@ -75,11 +67,11 @@ class Archiver:
         has_work = bool(found.loose or (scope.everything and found.filed))
         if file and has_work:
             file.make_way()
-        study = self.study(listing, found) if has_work else Study(listing, found, Reading(), Corrections())
+        reading, learnt = self._study(listing, found) if has_work else (Reading(), Corrections())
 
         from note_archiver.sorting.draft import draft
 
-        plan = draft(found, study.reading, study.corrections, scope, self.reader.settings, self.report)
+        plan = draft(found, reading, learnt, scope, self.reader.settings, self.report)
         if not found.loose and not plan.by_folder():
             return Planned(plan, message=self._why_nothing(found, scope))
         outcome, shown = None, None
@@ -87,12 +79,12 @@ class Archiver:
             from note_archiver.agent.desk import Desk
             from note_archiver.agent.refine import refine
 
-            desk = Desk(plan, study.reading.notes, found, self.reader)
+            desk = Desk(plan, reading.notes, found, self.reader)
             if desk.entries():
-                outcome = refine(desk, scope, study.corrections.rejected, self.state, confirm, self.report)
+                outcome = refine(desk, scope, learnt.rejected, self.state, confirm, self.report)
                 shown = desk.shown if plan.model else None
         self.report(Progress("Writing the plan"))
-        text = write_summary(plan, self.reader.sandbox, study.reading.notes, found.loose, file, shown)
+        text = write_summary(plan, self.reader.sandbox, reading.notes, found.loose, file, shown)
         if file:
             details = [list(vars(entry).values()) for entry in plan.entries.values()]
             cache.remember({f"details {self.state.name}": json.dumps(details).encode()})

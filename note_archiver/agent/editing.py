@@ -104,7 +104,7 @@ class Editing:
 
     def _destination(self, typed: str) -> str:
         desk = self._desk
-        folder = "/".join(part.strip() for part in desk.reader.sandbox.relative(typed.strip()).split("/"))
+        folder = desk.reader.sandbox.typed_folder(typed)
         known = {same_key(step): step for name in desk.folders() for step in lineage(name)}
         folder = next(
             (known[same_key(s)] + folder[len(s) :] for s in reversed(lineage(folder)) if same_key(s) in known), folder

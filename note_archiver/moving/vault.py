@@ -36,8 +36,8 @@ class Vault:
         self._users: dict[str, dict[str, set[str]]] = {}
         self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
 
-    def refresh(self, report: Report = silent) -> bool:
-        """Catch up with the disk. True if anything had changed."""
+    def refresh(self, report: Report = silent) -> None:
+        """Catch up with the disk."""
         old, new = self.listing, scan(self.sandbox, report)
         changed = [
             path for path, version in new.files.items() if old.files.get(path) != version or path in self._unreadable
@@ -50,7 +50,6 @@ class Vault:
         for path in counted(changed, "Finding links", report):
             self._learn(path)
         self.listing = new
-        return old != new
 
     def follow(self, changes: Changes) -> None:
         """Take in changes of our own without listing the folder again."""

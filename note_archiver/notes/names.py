@@ -33,6 +33,10 @@ def parent(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def top_level(path: str) -> str:
+    return path.partition("/")[0]
+
+
 def base(path: str) -> str:
     return path.rpartition("/")[2]
 

@@ -35,6 +35,10 @@ class Sandbox:
         self.locate(path)
         return path
 
+    def typed_folder(self, typed: str) -> str:
+        """As `relative`, without the spaces that get typed around each name."""
+        return "/".join(part.strip() for part in self.relative(typed.strip()).split("/"))
+
     def locate(self, path: str, *, hidden: bool = False) -> str:
         """Where `path` is on disk. No part of it may be `..`, a symlink or, unless asked for, hidden."""
         parts = path.replace(os.sep, "/").split("/") if path else []

@@ -174,7 +174,7 @@ class PlanEditor:
                     sections[place] = replace(section, lines=lines)
 
     def _checked(self, typed: str, respelling: str = "") -> str:
-        folder = "/".join(part.strip() for part in self._reader.sandbox.relative(typed.strip()).split("/"))
+        folder = self._reader.sandbox.typed_folder(typed)
         if problem := folder_problem(folder, self._reader.sandbox):
             raise ArchiverError(f"The {problem}.")
         return next(

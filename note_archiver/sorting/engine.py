@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from note_archiver.events import Progress, Report
-from note_archiver.notes.names import base, join, lineage, parent
+from note_archiver.notes.names import base, join, lineage, parent, top_level
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.plan.model import Entry
 from note_archiver.settings import Settings
@@ -44,7 +44,7 @@ class Engine:
         if folders:
             report(Progress("Learning your folders"))
             paths = self.collection.paths
-            homes = {row: parent(paths[row]) for row in range(len(loose), len(paths))}
+            homes = {row: self.collection.homes[row] for row in range(len(loose), len(paths))}
             emphasis = {row: CORRECTION_EMPHASIS for row in homes if paths[row] in corrections.rejected}
             self.filer = Filer(self.collection.points, homes, emphasis)
             self.filer.calibrate(_spread(self.filed))
@@ -60,9 +60,9 @@ class Engine:
         self._report(Progress("Finding topics"))
         homeless = np.array([row for row in rows if not entries[row].ticked and not entries[row].reason], np.intp)
         seats = find_topics(collection, homeless, np.concatenate([rows, self.filed]))
-        for folder in {seat.folder.partition("/")[0] for seat in seats.values()}:
-            members = np.array([row for row, seat in seats.items() if seat.folder.partition("/")[0] == folder])
-            if not self.filer or self._deserves_a_folder(members, entries):
+        for folder in {top_level(seat.folder) for seat in seats.values()}:
+            members = np.array([row for row, seat in seats.items() if top_level(seat.folder) == folder])
+            if not self.filer or self._deserves_a_folder(members):
                 for row in members:
                     entries[row] = self._seated(entries[row], seats[row])
         return self.with_quotes(entries, profiles, points)
@@ -155,7 +155,7 @@ class Engine:
         usual = len(self.loose) / (len(self.loose) + len(self.filed))
         return result * min(1.0, 2 * (1 - usual))  # when nearly all is loose, loose neighbours mean nothing
 
-    def _deserves_a_folder(self, rows: Rows, entries: list[Entry]) -> bool:
+    def _deserves_a_folder(self, rows: Rows) -> bool:
         """Several notes that are much more like one another than like anything filed."""
         if len(rows) < MIN_NEW_FOLDER:
             return False

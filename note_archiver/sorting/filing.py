@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from note_archiver.notes.names import lineage
+from note_archiver.notes.names import lineage, top_level
 from note_archiver.sorting.features import Matrix, Points, Rows, top
 
 MAX_EXAMPLES = 2500  # for each level; the work grows with its cube
@@ -94,7 +94,9 @@ class Filer:
         """Set the bar as low as it can be while what clears it is nearly always right, and seldom a stranger."""
         verdicts = self.judge(self._points.take(rows), rows)
         odds = np.array([verdict.odds for verdict in verdicts])
-        right = np.array([_top(v.folder) == _top(self._homes[row]) for row, v in zip(rows, verdicts, strict=True)])
+        right = np.array(
+            [top_level(v.folder) == top_level(self._homes[row]) for row, v in zip(rows, verdicts, strict=True)]
+        )
         if len(rows) < FEW or len(self._levels[""].folders) < 2:
             return
         bars = np.arange(LOWEST_BAR, HIGHEST_BAR, 0.1)
@@ -149,10 +151,6 @@ def _joined(outer: Verdict, inner: Verdict) -> Verdict:
     is_clear = inner.settled and inner.odds >= SUBFOLDER_BAR
     runner_up = outer.runner_up if is_clear and outer.runner_up else inner.runner_up
     return Verdict(inner.folder, outer.odds, outer.fit, runner_up, is_clear)
-
-
-def _top(folder: str) -> str:
-    return folder.partition("/")[0]
 
 
 def _fair_sample(classes: Rows, emphasis: Matrix) -> Rows:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from note_archiver.notes.habits import bare_name
-from note_archiver.notes.names import base, lineage, parent
+from note_archiver.notes.names import base, lineage, parent, top_level
 from note_archiver.plan.model import Entry
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.filing import Verdict
@@ -57,7 +57,7 @@ def review(engine: Engine, settled: set[str]) -> list[Entry]:
             continue
         if home in merges:
             found[row] = Entry(path, merges[home], confidence=0.4, reason="its folder could be merged into this one")
-        elif verdict.folder.partition("/")[0] != home.partition("/")[0] and verdict.odds >= 1:
+        elif top_level(verdict.folder) != top_level(home) and verdict.odds >= 1:
             is_clear = verdict.odds >= max(MISFILED_ODDS, engine.filer.bar)
             reason = "is more like this folder than its own"
             found[row] = Entry(path, verdict.folder, is_clear, False, verdict.confidence, reason=reason, runner_up=home)

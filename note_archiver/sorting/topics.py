@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from note_archiver.notes.names import top_level
 from note_archiver.sorting.clusters import cluster
 from note_archiver.sorting.collection import Collection
 from note_archiver.sorting.features import Rows
@@ -150,7 +151,7 @@ def _seats(collection: Collection, topics: list[Topic], home: dict[int, str], ne
         belonging = (len(points) * points.towards(points) - points.own_likeness()) / (len(points) - 1)
         belonging /= max(float(np.median(belonging)), 0.02)
         for row, closeness in zip(topic.rows.tolist(), belonging.tolist(), strict=True):
-            others = [home[other].split("/")[0] for other in near[row].tolist() if other in home]
+            others = [top_level(home[other]) for other in near[row].tolist() if other in home]
             rivals = [folder for folder in others if folder != topic.name.text]
             support = 1 - len(rivals) / max(len(others), 1)
             confidence = min(0.35 + 0.6 * support, 1.25 * max(closeness, 0), 3.5 * topic.name.score)
