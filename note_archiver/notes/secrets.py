@@ -30,7 +30,7 @@ SECRET_SECTION = re.compile(  # all that stands under a heading such as "Passwor
 )
 PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|\Z)", re.DOTALL)
 BY_SHAPE = re.compile(
-    r"(?<![A-Za-z0-9])(?:"
+    r"(?<![A-Za-z0-9])(?![A-Za-z]{0,11}+\s)(?:(?:"  # most places start a plain word, and are passed over at once
     r"(?:[sprw]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|AKIA|ASIA|LTAI|eyJ)(?=[\w.-]{0,99}[\dA-Z])[\w.-]{12,}"
     r"|(?=[A-Za-z+/]{0,31}\d)[A-Za-z0-9+/]{32,}={0,2}"  # a long run of base64 or hex
     r"|\d{17}[\dXx]|\d{4}(?:[ -]?\d{3,6}){2,4}(?<=[\d -]{13})|\d{3}-\d\d-\d{4}"  # ID and card numbers
@@ -39,7 +39,7 @@ BY_SHAPE = re.compile(
     r"|0\d{2,4}[ -]\d{3,4} ?-?\d{3,4}"
     r")(?![A-Za-z0-9])"
     r"|(?<=Bearer )[\w.~+/=-]{12,}|(?<=:)[^\s/:@]{1,99}(?=@[\w-]+[.:/])(?<!mailto:)"
-    r"|(?<= -u )[^\s:]++:\S+|(?<= -p)(?=\S*[A-Z\d])\S{5,}",  # on a command line
+    r"|(?<= -u )[^\s:]++:\S+)|(?<= -p)(?=\S*[A-Z\d])\S{5,}",  # on a command line
     re.ASCII,
 )
 

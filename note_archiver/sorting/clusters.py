@@ -7,7 +7,7 @@ import graspologic_native
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, top, unit
+from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, spread, top, unit
 
 MAX_GRAPH = 2500  # beyond this a sample is clustered, and the rest join their neighbours
 SCALES = ((20, 0.12), (40, 0.25), (100, 1.0))  # latent dimensions: at most, and as a share of the notes
@@ -23,7 +23,7 @@ class Clusters:
 
 def cluster(vectors: Vectors) -> Clusters:
     total = len(vectors)
-    sample = np.arange(total) if total <= MAX_GRAPH else np.linspace(0, total - 1, MAX_GRAPH).astype(np.intp)
+    sample = spread(np.arange(total), MAX_GRAPH)
     space = Space(vectors, sample)
     count = int(min(np.clip(0.85 * len(sample) ** 0.5, 2 if total < 9 else 3, 16), total - 1))
     neighbours, weights = _nearest(space, total, sample, count)
@@ -68,8 +68,8 @@ class Space:
 
     def _scaled(self, view: Matrix, say: float) -> Matrix:
         probe = view[self._probe]
-        spread = float((probe @ probe.T)[~np.eye(len(probe), dtype=bool)].std())
-        return view * math.sqrt(say / max(spread, 0.05))
+        scatter = float((probe @ probe.T)[~np.eye(len(probe), dtype=bool)].std())
+        return view * math.sqrt(say / max(scatter, 0.05))
 
 
 def _latent(words: sparse.csr_matrix, sample: Rows, width: int) -> Matrix:

@@ -107,7 +107,7 @@ def _describe(plan: Plan, entries: list[Entry], engine: Engine) -> None:
         for folder in lineage(entry.folder or "")[-1:]:
             members.setdefault(folder, []).append(row_of[entry.path])
     plan.folders = {folder: Folder(keywords(collection, np.array(rows))) for folder, rows in members.items()}
-    plan.remarks += collection.remarks
+    plan.remarks += collection.meaning.remarks
     plan.remarks += [engine.filer.record] if engine.filer and engine.filer.record else []
     count = len(engine.loose) + len(engine.filed)
     planned = {entry.path for entry in entries}

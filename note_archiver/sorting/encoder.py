@@ -3,7 +3,7 @@
 import io
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from note_archiver import cache
 from note_archiver.errors import ArchiverError, Cancelled
 from note_archiver.events import Progress, Report, counted
+from note_archiver.notes.note import digest_of
 
 TOKENS = 48  # the opening says as much about a note's subject as three times as many tokens do
 RETRY_AFTER = 3600
@@ -35,24 +36,25 @@ class Encoder:
     def __init__(self, name: str, report: Report) -> None:
         self.name, self._report = name, report
 
-    def encode(self, texts: Mapping[str, str]) -> dict[str, NDArray[np.float32]]:
-        """A vector for each text. The keys are content digests, and the model loads only for new ones."""
-        known = cache.recall([f"{self.name} {digest}" for digest in texts])
-        if new := [digest for digest in texts if f"{self.name} {digest}" not in known]:
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A vector for each text. The model loads only for texts that the cache has not seen."""
+        keys = [f"{self.name} {digest_of(text)}" for text in texts]
+        known = cache.recall(keys)
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
             self._model  # noqa: B018  (load it once, before the threads want it)
             made: dict[str, bytes] = {}
             pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
             try:
-                vectors = pool.map(self._encode_one, [texts[digest] for digest in new])
-                for digest in counted(new, "Weighing meaning", self._report):
-                    made[f"{self.name} {digest}"] = next(vectors)
+                vectors = pool.map(self._encode_one, new.values())
+                for key in counted(new, "Weighing meaning", self._report):
+                    made[key] = next(vectors)
             finally:
                 pool.shutdown(cancel_futures=True)
                 cache.remember(made)
             known |= made
-        return {
-            digest: np.frombuffer(known[f"{self.name} {digest}"], np.float16).astype(np.float32) for digest in texts
-        }
+        return (
+            np.frombuffer(b"".join(map(known.__getitem__, keys)), np.float16).reshape(len(keys), -1).astype(np.float32)
+        )
 
     def _encode_one(self, text: str) -> bytes:
         """One at a time: in a quantised model a vector would depend on its batch."""

@@ -11,8 +11,8 @@ from note_archiver.notes.note import Note, digest_of
 from note_archiver.plan.model import Entry
 from note_archiver.settings import Settings
 from note_archiver.sorting.collection import Collection, profiles_of
-from note_archiver.sorting.features import Matrix, Points, Rows
-from note_archiver.sorting.filing import Filer, Verdict
+from note_archiver.sorting.features import Matrix, Points, Rows, spread
+from note_archiver.sorting.filing import MAX_EXAMPLES, Filer, Verdict
 from note_archiver.sorting.profile import Profile
 from note_archiver.sorting.rules import Corrections, overruled
 from note_archiver.sorting.subjects import subject_named
@@ -20,7 +20,6 @@ from note_archiver.sorting.topics import Seat, find_topics
 
 CORRECTION_EMPHASIS = 8.0
 NEIGHBOURS = 5
-MAX_COMPARED = 3000
 MIN_FIT = 0.12  # below this a note is like no folder at all
 MIN_NEW_FOLDER = 3
 
@@ -37,7 +36,8 @@ class Engine:
     ) -> None:
         self._settings, self.corrections, self._report = settings, corrections, report
         self._folders = {folder.casefold(): folder for folder in folders}
-        self.collection = Collection([*loose, *filed, *map(_nameplate, folders)], settings, report)
+        examples = [*filed, *map(_nameplate, folders)]
+        self.collection = Collection([*loose, *examples], settings, report, min(len(examples), MAX_EXAMPLES))
         self.loose = np.arange(len(loose))
         self.filed = len(loose) + np.arange(len(filed))
         self.filer: Filer | None = None
@@ -47,7 +47,7 @@ class Engine:
             homes = {row: self.collection.homes[row] for row in range(len(loose), len(paths))}
             emphasis = {row: CORRECTION_EMPHASIS for row in homes if paths[row] in corrections.rejected}
             self.filer = Filer(self.collection.points, homes, emphasis)
-            self.filer.calibrate(_spread(self.filed))
+            self.filer.calibrate(spread(self.filed))
 
     def sort_loose(self) -> list[Entry]:
         """Into the user's folders where they fit, and into new ones where several fit none."""
@@ -70,7 +70,7 @@ class Engine:
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
         """File notes that came after the study, without repeating it."""
         profiles = profiles_of(notes, self._report)
-        points = self.collection.weighting.points(self.collection.place(notes, profiles))
+        points = self.collection.weighting.points(self.collection.place(profiles))
         return self.with_quotes(self._file(notes, points, np.zeros(len(notes))), profiles, points)
 
     def with_quotes(self, entries: list[Entry], profiles: Sequence[Profile], points: Points) -> list[Entry]:
@@ -101,7 +101,7 @@ class Engine:
         paths = self.collection.paths[self.filed]
         for folder in set(folders):
             places = np.flatnonzero([other == folder for other in folders])
-            inside = _spread(np.flatnonzero([path.startswith(f"{folder}/") for path in paths]))
+            inside = spread(np.flatnonzero([path.startswith(f"{folder}/") for path in paths]))
             if len(inside):
                 nearest, _ = points.take(places).nearest(self.collection.points.take(self.filed[inside]), 3)
                 for place, row in zip(places, nearest, strict=True):
@@ -141,7 +141,7 @@ class Engine:
             places = np.flatnonzero([verdict.folder == folder for verdict in verdicts] if folder else [])
             if len(places):
                 inside = self.filed[self.collection.homes[self.filed] == folder]
-                likeness = points.take(places).likeness(self.collection.points.take(np.append(row, _spread(inside))))
+                likeness = points.take(places).likeness(self.collection.points.take(np.append(row, spread(inside))))
                 result[places] |= likeness.argmax(axis=1) == 0
         return result
 
@@ -149,7 +149,7 @@ class Engine:
         """The share of each loose note's neighbours that are loose too, and are nearer than any filed note."""
         if not len(self.filed) or len(points) < 2:
             return np.zeros(len(points))
-        compared = _spread(np.concatenate([self.loose, self.filed]))
+        compared = spread(np.concatenate([self.loose, self.filed]))
         nearest = compared[points.nearest(self.collection.points.take(compared), NEIGHBOURS + 1)[0][:, 1:]]
         result: Matrix = (nearest < len(self.loose)).mean(axis=1)
         usual = len(self.loose) / (len(self.loose) + len(self.filed))
@@ -159,8 +159,8 @@ class Engine:
         """Several notes that are much more like one another than like anything filed."""
         if len(rows) < MIN_NEW_FOLDER:
             return False
-        points = self.collection.points.take(_spread(rows))
-        examples = self.collection.points.take(_spread(np.arange(len(self.loose), len(self.collection.notes))))
+        points = self.collection.points.take(spread(rows))
+        examples = self.collection.points.take(spread(np.arange(len(self.loose), len(self.collection.notes))))
         together = points.nearest(points, 3)[1][:, 1:].mean()
         return bool(together > max(0.1, 1.2 * points.nearest(examples, 2)[1].mean()))
 
@@ -191,8 +191,3 @@ def _nameplate(folder: str) -> Note:
     cues = subject.cues if subject else []
     text = f"# {base(folder)}\n\n{' '.join(cues)}"
     return Note(f"{folder}/.md", text, digest_of(text))
-
-
-def _spread(rows: Rows) -> Rows:
-    """An even sample that keeps comparisons linear in the number of notes."""
-    return rows[:: max(1, -(-len(rows) // MAX_COMPARED))]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from note_archiver.sorting.words import HAN, HAN_RUN, stop_words, terms
+from note_archiver.sorting.words import HAN, HAN_RUN, simplified, stop_words, terms
 
 Phrases = dict[str, tuple[str, bool]]  # by its terms, joined by spaces: each phrase, and whether it is a label
 
@@ -27,7 +27,7 @@ def phrases(titles: list[str], labels: list[str], code_languages: list[str], lan
 def _noun_phrases(title: str, language: str) -> Iterator[str]:
     """Words and pairs of words, unbroken by a stop word or a mark."""
     previous = ""
-    for word in _words(title):
+    for word in _words(title, language):
         if len(word) < 2 or word.lower() in stop_words(language):
             previous = ""
             continue
@@ -37,11 +37,13 @@ def _noun_phrases(title: str, language: str) -> Iterator[str]:
         previous = word
 
 
-def _words(title: str) -> Iterator[str]:
+def _words(title: str, language: str) -> Iterator[str]:
     for token in TOKEN.findall(title):
         if HAN_RUN.match(token):
             import rjieba
 
-            yield from (word if tag.startswith(NOUNS) else "" for word, tag in rjieba.tag(token))
+            for word, tag in rjieba.tag(simplified(token) if language == "zh-Hant" else token):
+                yield token[: len(word)] if tag.startswith(NOUNS) else ""
+                token = token[len(word) :]
         else:
             yield KOREAN_PARTICLE.sub("", token)

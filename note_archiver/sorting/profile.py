@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from math import log2
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,9 +86,8 @@ def _weigh(
     body, title = terms(parts.prose, language), dict.fromkeys(terms(f"{parts.title} {name}", language))
     counts = Counter(body + terms(" ".join(parts.headings + parts.urls), language) + 2 * list(title))
     code = Counter(terms(parts.code, language))
-    found = list(counts | code)
-    repeats = np.array([counts[term] + code[term] / 2 for term in found])
-    weights: dict[str, float] = dict(zip(found, np.log2(1 + repeats).tolist(), strict=True))
+    repeats = {**counts, **{term: counts.get(term, 0) + count / 2 for term, count in code.items()}}
+    weights = {term: log2(1 + count) for term, count in repeats.items()}
 
     han = [term for term in title if HAN_RUN.match(term)]
     pages = [stem(link if "." in link[-5:] else f"{link}.md") for link in parts.links] + [stem(path), parts.title]

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from note_archiver.notes.habits import bare_name
-from note_archiver.sorting.words import HAN_RUN, term_id, terms
+from note_archiver.sorting.words import HAN_RUN, TRADITIONAL, simplified, term_id, terms, traditional
 
 LANGUAGES = ("en", "zh", "de", "es", "fr", "ja", "ko", "ru")
 
@@ -28,7 +28,14 @@ class Subject:
     def is_product(self) -> bool:
         return len(set(self.names.values())) <= 2
 
+    @cached_property
+    def key(self) -> str:
+        """The terms of its English name."""
+        return " ".join(terms(self.names["en"]))
+
     def name_in(self, language: str) -> str | None:
+        if language == "zh-Hant":
+            return traditional(self.names["zh"])
         return self.names.get(language) or (self.names["en"] if self.is_product else None)
 
 
@@ -50,7 +57,8 @@ def _by_name() -> dict[str, Subject]:
 
 @lru_cache(maxsize=4096)
 def subject_named(name: str) -> Subject | None:
-    return _by_name().get(bare_name(name).removesuffix("s"))
+    name = bare_name(name).removesuffix("s")
+    return _by_name().get(simplified(name) if TRADITIONAL.search(name) and name not in _by_name() else name)
 
 
 @cache
@@ -71,6 +79,7 @@ def cue_weights() -> list[tuple[int, int, float]]:
         for subject in subjects()
         for cue in (*subject.cues, *subject.names.values())
         if len(found := [cue] if HAN_RUN.search(cue) else terms(cue)) == 1
+        and (cue in subject.cues or len(cue) - len(found[0]) < 3)  # not every "account" is Accounting
     }
     shared = Counter(term for term, _ in pairs)
     return [(term, subject, shared[term] ** -0.5) for term, subject in sorted(pairs)]

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from note_archiver.notes.names import top_level
-from note_archiver.sorting.clusters import cluster
+from note_archiver.sorting.candidates import Name
+from note_archiver.sorting.clusters import SMALL, cluster
 from note_archiver.sorting.collection import Collection
 from note_archiver.sorting.features import Rows
-from note_archiver.sorting.naming import Name, Namer
+from note_archiver.sorting.naming import Namer
 from note_archiver.sorting.subjects import subject_named
 
 MIN_PILE = 4
 SPLIT_FROM = 24  # a topic this large may be several, or have subfolders
 MIN_SUBFOLDER = 6
-SUBFOLDER_NAME, CLEAR_NAME, GOOD_NAME, WEAK_NAME, FAIR_NAME = 0.58, 0.6, 0.5, 0.4, 0.3
+SUBFOLDER_NAME, CLEAR_NAME, GOOD_NAME, WEAK_NAME, FAIR_NAME = 0.58, 0.6, 0.55, 0.4, 0.3
+LEANING, MUCH_SMALLER = 0.25, 0.67
 
 
 @dataclass
@@ -49,6 +51,7 @@ def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, Se
     topics = _merge_twins([part for topic in topics for part in _unmix(topic, collection, namer, smallest)])
     near = dict(zip(rows.tolist(), rows[found.neighbours], strict=True))
     topics = _gather(topics, namer, len(rows))
+    topics = _nest(topics, near) if len(rows) > SMALL else topics
     for topic in topics:
         if topic.name.score < WEAK_NAME and (double := namer.double_name(topic.rows, topic.names)):
             topic.names.insert(0, double)
@@ -114,6 +117,22 @@ def _gather(topics: list[Topic], namer: Namer, total: int) -> list[Topic]:
         parts = [t for t in family if names and t.name.key != names[0].key and t.name.score >= FAIR_NAME]
         gathered += [Topic(rows, names, parts)] if names else family
     return gathered
+
+
+def _nest(topics: list[Topic], near: dict[int, Rows]) -> list[Topic]:
+    """A small topic whose notes lean on a large one is a corner of it, as Toyota is of Cars."""
+    kept: list[Topic] = []
+    for topic in sorted(topics, key=lambda topic: -len(topic.rows)):
+        neighbours = np.concatenate([near[row] for row in topic.rows.tolist()])
+        leaning = [np.isin(neighbours, other.rows).mean() for other in kept]
+        host = kept[int(np.argmax(leaning))] if max(leaning, default=0) >= LEANING else None
+        stands_alone = topic.parts or (topic.name.subject and topic.name.score >= CLEAR_NAME)
+        if host is None or stands_alone or len(topic.rows) > MUCH_SMALLER * len(host.rows):
+            kept.append(topic)
+        else:
+            host.rows = _union([host, topic])
+            host.parts += [topic] * (len(topic.rows) >= MIN_SUBFOLDER and topic.name.score >= GOOD_NAME)
+    return kept
 
 
 def _family(topic: Topic) -> str:

@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import repeat
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -20,8 +21,8 @@ SCRIPTS = {
     "ru": re.compile("[а-яё]{3}"),
     "other": re.compile("[\u0370-\u03ff\u0530-\u0e7f]{3}"),
 }
-TRADITIONAL = re.compile("[這個們為說來時對會學與於過還進實現發體經開關點應該樣麼]")
-SIMPLIFIED = re.compile("[这个们为说来时对会学与于过还进实现发体经开关点应该样么]")
+TRADITIONAL = re.compile("[這個們為說來時對會學與於過還進實現發體經開關點應該樣麼資網電機設計書財業]")
+SIMPLIFIED = re.compile("[这个们为说来时对会学与于过还进实现发体经开关点应该样么资网电机设计书财业]")
 FUNCTION_WORDS = {
     "en": "the and of to is that with for you it this are",
     "de": "der die das und ist nicht ein eine mit von den wird sich auf für",
@@ -37,14 +38,14 @@ MEANINGFUL = {"shell", "web", "computer", "html", "http", "test", "research", "h
 
 def language_of(text: str) -> str:
     sample = text[:1500].lower()
-    words = Counter(WORD.findall(sample))
+    words = Counter((ASCII_WORD if sample.isascii() else WORD).findall(sample))
     if not sample.isascii():
         counts = {language: len(script.findall(sample)) for language, script in SCRIPTS.items()}
         script = "ja" if counts["ja"] * 4 > counts["zh"] > 0 else max(counts, key=counts.__getitem__)
         if counts[script] > 0.25 * words.total():
             is_traditional = script == "zh" and len(TRADITIONAL.findall(sample)) > len(SIMPLIFIED.findall(sample))
             return "zh-Hant" if is_traditional else script
-    hits = {language: sum(words[word] for word in common.split()) for language, common in FUNCTION_WORDS.items()}
+    hits = {language: sum(map(words.get, common.split(), repeat(0))) for language, common in FUNCTION_WORDS.items()}
     hits["en"] += 1
     return max(hits, key=hits.__getitem__)
 
@@ -59,7 +60,7 @@ def terms(text: str, language: str = "en") -> list[str]:
     stem = _stemmer(language)
     if text.isascii():
         return list(filter(None, map(stem, ASCII_WORD.findall(text.lower()))))
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", simplified(text) if language == "zh-Hant" else text).lower()
     found = list(filter(None, map(stem, WORD.findall(text))))
     if runs := HAN_RUN.findall(text):
         import rjieba
@@ -67,6 +68,23 @@ def terms(text: str, language: str = "en") -> list[str]:
         dull = stop_words("zh")
         found += [word for word in rjieba.cut(" ".join(runs)) if word != " " and word not in dull]
     return found + [run[i : i + 2] for run in UNSPACED.findall(text) for i in range(len(run) - 1)]
+
+
+def simplified(text: str) -> str:
+    """Terms, cues and the word splitter all go by Simplified Chinese."""
+    return _converter("t2s")(text)
+
+
+def traditional(text: str) -> str:
+    return _converter("s2twp")(text)
+
+
+@cache
+def _converter(direction: str) -> Callable[[str], str]:
+    import opencc
+
+    convert = opencc.OpenCC(direction).convert
+    return lambda text: HAN_RUN.sub(lambda run: convert(run[0]), text)
 
 
 @lru_cache(maxsize=200_000)

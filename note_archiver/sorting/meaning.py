@@ -1,0 +1,83 @@
+"""What notes mean, by the encoder that suits their languages. Of many notes it reads only those that need it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from note_archiver.events import Report
+from note_archiver.settings import Settings
+from note_archiver.sorting.encoder import Encoder, NoEncoder
+from note_archiver.sorting.features import Matrix, Points, Rows, spread
+from note_archiver.sorting.profile import Profile
+
+MOSTLY_ENGLISH = 0.9
+ENOUGH_ENGLISH = 0.25
+KIN = 10
+YARDSTICK, TEACHERS = 600, 1500  # how many notes each one is compared with, and estimated from
+DAMPING = 0.3
+
+
+class Meaning:
+    def __init__(self) -> None:
+        self.remarks: list[str] = []
+        self._encoder: Encoder | None = None
+        self._english_only = False
+
+    def study(
+        self, profiles: Sequence[Profile], words: Points, budget: int, settings: Settings, report: Report
+    ) -> Matrix:
+        """Choose the encoder, and give each note a vector. The encoder reads at most `budget` of them."""
+        english = Counter(profile.language for profile in profiles)["en"] / len(profiles)
+        choices = [(settings.multilingual_encoder, False)] if english < MOSTLY_ENGLISH else []
+        choices += [(settings.encoder, True)] if english >= ENOUGH_ENGLISH else []
+        for name, self._english_only in choices:
+            if name != "none":
+                self._encoder = Encoder(name, report)
+                try:
+                    return self._within_budget(profiles, words, budget)
+                except NoEncoder as error:
+                    which = "English" if self._english_only else "multilingual"
+                    self.remarks.append(f"The {which} encoder {error}, so its notes were sorted by their words alone.")
+        self._encoder = None
+        return self.of_notes(profiles)
+
+    def understands(self, language: str) -> bool:
+        return self._encoder is not None and (language == "en" or not self._english_only)
+
+    def of_notes(self, profiles: Sequence[Profile]) -> Matrix:
+        """Zeros for a note that the encoder cannot read."""
+        rows = self._readable(profiles)
+        return _scattered(self.of_texts([profiles[row].opening for row in rows]), rows, len(profiles))
+
+    def of_texts(self, texts: Sequence[str]) -> Matrix:
+        return self._encoder.encode(texts) if self._encoder and texts else np.zeros((len(texts), 0), np.float32)
+
+    def _readable(self, profiles: Sequence[Profile]) -> Rows:
+        return np.flatnonzero([self.understands(profile.language) for profile in profiles])
+
+    def _within_budget(self, profiles: Sequence[Profile], words: Points, budget: int) -> Matrix:
+        """A note with close kin by its words gains little from the encoder, so its meaning is estimated from theirs."""
+        rows = self._readable(profiles)
+        if len(rows) <= budget:
+            return self.of_notes(profiles)
+        words = words.take(rows)
+        yardstick = spread(np.arange(len(rows)), YARDSTICK)
+        kinship = words.nearest(words.take(yardstick), KIN)[1]
+        kinship[yardstick, 0] = kinship[yardstick, -1]  # each of these has met itself
+        read = np.sort(np.argsort(kinship.sum(axis=1), kind="stable")[:budget])
+        known = self.of_texts([profiles[row].opening for row in rows[read]])
+
+        usual, teachers = known.mean(axis=0), words.take(spread(read, TEACHERS))
+        kernel = teachers.likeness(teachers) + DAMPING * np.eye(len(teachers), dtype=np.float32)
+        lesson = np.linalg.solve(kernel, spread(known, TEACHERS) - usual)
+        found = _scattered(known, read, len(rows))
+        unread = np.setdiff1d(np.arange(len(rows)), read)
+        found[unread] = usual + words.take(unread).weighed_likeness(teachers, lesson)
+        return _scattered(found, rows, len(profiles))
+
+
+def _scattered(vectors: Matrix, rows: Rows, total: int) -> Matrix:
+    result = np.zeros((total, vectors.shape[1]), np.float32)
+    result[rows] = vectors
+    return result
