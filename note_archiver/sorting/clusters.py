@@ -7,7 +7,7 @@ import graspologic_native
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, spread, top, unit
+from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, departure, spread, top, unit, usual
 
 MAX_GRAPH = 2500  # beyond this a sample is clustered, and the rest join their neighbours
 SCALES = ((20, 0.12), (40, 0.25), (100, 1.0))  # latent dimensions: at most, and as a share of the notes
@@ -50,8 +50,13 @@ class Space:
         widths = [size] if size <= SMALL else [min(most, max(8, int(size * share))) for most, share in SCALES]
         within = [self._scaled(unit(latent[:, :width]), 1 / len(widths)) for width in widths]
         across = [self._scaled(vectors.subjects - vectors.subjects.mean(axis=0), 0.5 if size <= SMALL else 0.3)]
-        meaning = self._scaled(weighting.meaning(vectors), 1.0 if size <= SMALL else 0.6)
-        (across if vectors.meaning.any(axis=1).all() else within).append(meaning)
+        if vectors.landmarks is not None:
+            # Two notes with little in common can still both lean towards Cooking.
+            leanings = np.maximum(vectors.meaning @ vectors.landmarks.T, 0) ** 2
+            say = vectors.trust * (1.0 if size <= SMALL else 0.6)
+            views = across if vectors.meaning.any(axis=1).all() else within
+            views += [self._scaled(weighting.meaning(vectors), say)]
+            views += [self._scaled(departure(leanings, usual(leanings)), say / 2)]
         self._within, self._across = np.hstack(within, dtype=np.float32), np.hstack(across, dtype=np.float32)
         probe = self._within[self._probe]
         same = (self._scripts[self._probe, None] == self._scripts[self._probe]) & ~np.eye(len(probe), dtype=bool)
@@ -63,7 +68,7 @@ class Space:
         scores: Matrix = self._within[rows] @ self._within[self._sample].T + across
         foreign = self._scripts[rows, None] != self._scripts[self._sample]
         if foreign.any():
-            scores += foreign * (1.5 * across + 0.75 * self._usual_within)
+            scores += foreign * (across + 0.75 * self._usual_within)
         return scores
 
     def _scaled(self, view: Matrix, say: float) -> Matrix:
@@ -100,10 +105,10 @@ def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, 
     # A note that is near everything, such as a long overview, would pull unrelated notes together.
     among = likeness(sample)
     reach = np.partition(among, -count, axis=1)[:, -count:].mean(axis=1)
-    usual = among[np.isfinite(among)].mean()
+    level = among[np.isfinite(among)].mean()
     neighbours, weights = [], []
     for rows in np.array_split(np.arange(total), -(-total // MAX_GRAPH)):
-        scores = (among if total == len(sample) else likeness(rows)) - usual - (reach - reach.mean()) / 4
+        scores = (among if total == len(sample) else likeness(rows)) - level - (reach - reach.mean()) / 4
         neighbours.append(top(scores, count))
         weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3) ** (0.5 if total <= SMALL else 1))
     weight = np.vstack(weights)

@@ -10,7 +10,7 @@ from note_archiver.events import Report, counted
 from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
 from note_archiver.settings import Settings
-from note_archiver.sorting.features import Lexicon, Matrix, Points, Vectors, Weighting
+from note_archiver.sorting.features import Lexicon, Matrix, Vectors, Weighting
 from note_archiver.sorting.meaning import Meaning
 from note_archiver.sorting.profile import Profile, profile
 
@@ -26,9 +26,8 @@ class Collection:
         self.profiles = profiles_of(notes, report)
         self.lexicon = Lexicon(self.profiles)
         vectors = self.lexicon.vectors(self.profiles)
-        words = Points(Weighting(vectors).words(vectors), vectors.meaning)
         self.meaning, budget = Meaning(), max(ALWAYS_ENCODED + examples, len(notes) // 4)
-        self.vectors = replace(vectors, meaning=self.meaning.study(self.profiles, words, budget, settings, report))
+        self.vectors = self.meaning.study(self.profiles, vectors, budget, settings, report)
         self.weighting = Weighting(self.vectors)
         self.points = self.weighting.points(self.vectors)
 

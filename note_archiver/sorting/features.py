@@ -29,12 +29,15 @@ class Vectors:
     subjects: Matrix
     meaning: Matrix  # no columns without an encoder
     scripts: Matrix
+    landmarks: Matrix | None = None  # the meaning of each subject's name
+    trust: float = 1.0  # in the encoder
 
     def __len__(self) -> int:
         return len(self.subjects)
 
     def take(self, rows: Rows) -> "Vectors":
-        return Vectors(self.counts[rows], self.subjects[rows], self.meaning[rows], self.scripts[rows])
+        parts = self.counts[rows], self.subjects[rows], self.meaning[rows], self.scripts[rows]
+        return Vectors(*parts, self.landmarks, self.trust)
 
 
 class Lexicon:
@@ -85,8 +88,7 @@ class Weighting:
         holders = np.bincount(vectors.counts.indices, minlength=vectors.counts.shape[1])
         rarity = np.log((len(vectors) + 1) / (np.maximum(holders, 1) + 0.5)).clip(0.01) ** RARITY_POWER
         self._rarity = np.where(holders > 1, rarity, LONE_TERM * rarity).astype(np.float32)
-        encoded = vectors.meaning[vectors.meaning.any(axis=1)]
-        self._usual_meaning = encoded.sum(axis=0) / (len(encoded) + 1)
+        self._usual_meaning = usual(vectors.meaning)
 
     def words(self, vectors: Vectors) -> sparse.csr_matrix:
         words = vectors.counts.copy()
@@ -97,7 +99,7 @@ class Weighting:
         return words
 
     def meaning(self, vectors: Vectors) -> Matrix:
-        return unit(vectors.meaning - self._usual_meaning * vectors.meaning.any(axis=1, keepdims=True))
+        return departure(vectors.meaning, self._usual_meaning)
 
     def points(self, vectors: Vectors) -> "Points":
         dense = np.hstack([vectors.subjects * SUBJECT_SHARE**0.5, self.meaning(vectors) * MEANING_SHARE**0.5])
@@ -152,6 +154,16 @@ class Points:
 def spread(rows: Matrix, most: int = MAX_COMPARED) -> Matrix:
     """An even sample, which keeps comparisons linear in the number of notes."""
     return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
+
+
+def usual(rows: Matrix) -> Matrix:
+    """Nearly the mean of the rows that are not blank."""
+    return np.asarray(rows.sum(axis=0) / (int(rows.any(axis=1).sum()) + 1))
+
+
+def departure(rows: Matrix, origin: Matrix) -> Matrix:
+    """The direction in which each row lies. A blank one stays blank."""
+    return unit(rows - origin * rows.any(axis=1, keepdims=True))
 
 
 def unit(rows: Matrix) -> Matrix:

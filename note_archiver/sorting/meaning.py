@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from note_archiver.events import Report
 from note_archiver.settings import Settings
 from note_archiver.sorting.encoder import Encoder, NoEncoder
-from note_archiver.sorting.features import Matrix, Points, Rows, spread
+from note_archiver.sorting.features import Matrix, Points, Rows, Vectors, Weighting, departure, spread, usual
 from note_archiver.sorting.profile import Profile
+from note_archiver.sorting.subjects import subjects
 
 MOSTLY_ENGLISH = 0.9
 ENOUGH_ENGLISH = 0.25
+MULTILINGUAL_TRUST = 0.4  # it is the weaker encoder, and given a full say it blurs what the words tell apart
 KIN = 10
 YARDSTICK, TEACHERS = 600, 1500  # how many notes each one is compared with, and estimated from
 DAMPING = 0.3
@@ -25,8 +28,8 @@ class Meaning:
         self._english_only = False
 
     def study(
-        self, profiles: Sequence[Profile], words: Points, budget: int, settings: Settings, report: Report
-    ) -> Matrix:
+        self, profiles: Sequence[Profile], vectors: Vectors, budget: int, settings: Settings, report: Report
+    ) -> Vectors:
         """Choose the encoder, and give each note a vector. The encoder reads at most `budget` of them."""
         english = Counter(profile.language for profile in profiles)["en"] / len(profiles)
         choices = [(settings.multilingual_encoder, False)] if english < MOSTLY_ENGLISH else []
@@ -35,12 +38,17 @@ class Meaning:
             if name != "none":
                 self._encoder = Encoder(name, report)
                 try:
-                    return self._within_budget(profiles, words, budget)
+                    meaning = self._within_budget(profiles, vectors, budget)
+                    landmarks = self.of_texts([subject.names["en"] for subject in subjects()])
+                    trust = 1.0 if self._english_only else MULTILINGUAL_TRUST
+                    return replace(
+                        vectors, meaning=meaning, landmarks=departure(landmarks, usual(landmarks)), trust=trust
+                    )
                 except NoEncoder as error:
                     which = "English" if self._english_only else "multilingual"
                     self.remarks.append(f"The {which} encoder {error}, so its notes were sorted by their words alone.")
         self._encoder = None
-        return self.of_notes(profiles)
+        return vectors
 
     def understands(self, language: str) -> bool:
         return self._encoder is not None and (language == "en" or not self._english_only)
@@ -56,24 +64,24 @@ class Meaning:
     def _readable(self, profiles: Sequence[Profile]) -> Rows:
         return np.flatnonzero([self.understands(profile.language) for profile in profiles])
 
-    def _within_budget(self, profiles: Sequence[Profile], words: Points, budget: int) -> Matrix:
+    def _within_budget(self, profiles: Sequence[Profile], vectors: Vectors, budget: int) -> Matrix:
         """A note with close kin by its words gains little from the encoder, so its meaning is estimated from theirs."""
         rows = self._readable(profiles)
         if len(rows) <= budget:
             return self.of_notes(profiles)
-        words = words.take(rows)
+        words = Points(Weighting(vectors).words(vectors), vectors.meaning).take(rows)
         yardstick = spread(np.arange(len(rows)), YARDSTICK)
         kinship = words.nearest(words.take(yardstick), KIN)[1]
         kinship[yardstick, 0] = kinship[yardstick, -1]  # each of these has met itself
         read = np.sort(np.argsort(kinship.sum(axis=1), kind="stable")[:budget])
         known = self.of_texts([profiles[row].opening for row in rows[read]])
 
-        usual, teachers = known.mean(axis=0), words.take(spread(read, TEACHERS))
+        mean, teachers = known.mean(axis=0), words.take(spread(read, TEACHERS))
         kernel = teachers.likeness(teachers) + DAMPING * np.eye(len(teachers), dtype=np.float32)
-        lesson = np.linalg.solve(kernel, spread(known, TEACHERS) - usual)
+        lesson = np.linalg.solve(kernel, spread(known, TEACHERS) - mean)
         found = _scattered(known, read, len(rows))
         unread = np.setdiff1d(np.arange(len(rows)), read)
-        found[unread] = usual + words.take(unread).weighed_likeness(teachers, lesson)
+        found[unread] = mean + words.take(unread).weighed_likeness(teachers, lesson)
         return _scattered(found, rows, len(profiles))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from note_archiver.sorting.candidates import Group, Name
 from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Rows, unit
+from note_archiver.sorting.features import Rows, unit, usual
 from note_archiver.sorting.pile import Pile
 from note_archiver.sorting.words import HAN_RUN, term_id
 
@@ -21,8 +21,7 @@ class Namer:
 
     def __init__(self, collection: Collection, pile: Rows) -> None:
         self._collection, self._pile = collection, Pile(collection, pile)
-        meaning = collection.vectors.meaning[pile]
-        self._usual_meaning = meaning.sum(axis=0) / (meaning.any(axis=1).sum() + 1)
+        self._usual_meaning = usual(collection.vectors.meaning[pile])
         self._named: dict[bytes, list[Name]] = {}
 
     def names(self, rows: Rows) -> list[Name]:
