@@ -7,7 +7,7 @@ import pytest
 
 from tests.folders import PLAN, files, plan_for, snapshot, write
 
-HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "huggingface_hub", "rjieba", "docx"}
+HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "huggingface_hub", "rjieba", "docx", "pydantic"}
 
 
 def test_plan_apply_history_undo(samples, cli):
@@ -81,7 +81,7 @@ def test_quick_commands_import_nothing_heavy(root, command):
     arguments = [sys.executable, "-X", "importtime", "-m", "note_archiver", *(part.format(root) for part in command)]
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & HEAVY
 
 

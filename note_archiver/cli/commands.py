@@ -4,12 +4,11 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from note_archiver.cli import moving, planning, watching
-from note_archiver.cli.main import open_tui
+from note_archiver.cli.main import COMPLETION_VARIABLE, open_tui
 
 HELP = """Tidy a folder of notes: a plan you can read, links that survive, and an exact undo.
 
@@ -24,42 +23,36 @@ HELP = """Tidy a folder of notes: a plan you can read, links that survive, and a
   note-archiver watch ~/Notes            file new notes as they arrive
 """
 
-app = typer.Typer(
-    help=HELP,
-    options_metavar="[FOLDER] |",
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        typer.echo(f"note-archiver {version('note-archiver')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _start(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
+@click.group(help=HELP, options_metavar="[FOLDER] |", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="note-archiver", message="%(package)s %(version)s")
+def app() -> None:
     pass
 
 
+@app.command()
 def demo() -> None:
     """Try it on a throwaway copy of some sample notes."""
     package = Path(__file__).parent.parent
     samples = next(home / "sample_notes" for home in (package, package.parent) if (home / "sample_notes").is_dir())
     copy = Path(tempfile.mkdtemp(prefix="note-archiver-")) / "sample_notes"
     shutil.copytree(samples, copy, ignore=shutil.ignore_patterns("ARCHIVE_PLAN.md"))
-    typer.echo(copy)
+    click.echo(copy)
     if sys.stdin.isatty() and sys.stdout.isatty():
         open_tui(str(copy))
 
 
-for _command in (demo, planning.plan, moving.apply, moving.undo, moving.history, watching.watch):
-    app.command()(_command)
+@app.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
+def completion(shell: str) -> None:
+    """Print the script for tab completion.
+
+    In ~/.bashrc, for example: eval "$(note-archiver completion bash)"
+    """
+    from click.shell_completion import shell_complete
+
+    shell_complete(app, {}, "note-archiver", COMPLETION_VARIABLE, f"{shell}_source")
+
+
+for _command in (planning.plan, moving.apply, moving.undo, moving.history, watching.watch):
+    app.add_command(_command)

@@ -1,10 +1,13 @@
 """The entry point. Opening the TUI skips the option parser, which would delay the first frame by half."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 
-COMMANDS = ("demo", "plan", "apply", "undo", "history", "watch")
+COMMANDS = ("demo", "plan", "apply", "undo", "history", "watch", "completion")
+COMPLETION_VARIABLE = "_NOTE_ARCHIVER_COMPLETE"
 
 
 def main() -> None:
@@ -13,8 +16,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    # Notes become many small objects with few cycles. Sweeping them, as they are made and at exit, is wasted time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
-    is_completing = "_NOTE_ARCHIVER_COMPLETE" in os.environ
+    is_completing = COMPLETION_VARIABLE in os.environ
     if (
         is_completing
         or len(arguments) > 1

@@ -3,28 +3,26 @@
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from note_archiver.cli.arguments import AcceptUnknown, AsJson, DryRun, Folder, Yes
+from note_archiver.cli import arguments
 from note_archiver.cli.terminal import Terminal, terminal
 from note_archiver.errors import ArchiverError, Cancelled
 
 if TYPE_CHECKING:
     from note_archiver.moving.changes import Changes
 
-RunNumber = Annotated[int | None, typer.Argument(metavar="[RUN]", help="A run's number in the history.", min=1)]
 
-
-def apply(
-    folder: Folder,
-    plan: Annotated[Path | None, typer.Option(metavar="FILE", help="Apply this plan instead.")] = None,
-    accept_unknown_links: AcceptUnknown = False,
-    dry_run: DryRun = False,
-    yes: Yes = False,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@arguments.folder
+@click.option("--plan", type=arguments.FILE, metavar="FILE", help="Apply this plan instead.")
+@arguments.accept_unknown_links
+@arguments.dry_run
+@arguments.yes
+@arguments.as_json
+def apply(folder: Path, plan: Path | None, accept_unknown_links: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
     """Move the notes as the plan says, keeping every link."""
     from note_archiver.archiver import Archiver
     from note_archiver.moving import describe
@@ -52,8 +50,13 @@ def apply(
             out.result(f"Dry run: {changes.summary()}." if changes.moves else "Nothing to move.")
 
 
-def undo(folder: Folder, run: RunNumber = None, dry_run: DryRun = False, yes: Yes = False) -> None:
-    """Take back the latest run, or a chosen one. Edits made since are kept."""
+@click.command()
+@arguments.folder
+@arguments.run
+@arguments.dry_run
+@arguments.yes
+def undo(folder: Path, run: int | None, dry_run: bool, yes: bool) -> None:
+    """Take back the latest run, or the one numbered RUN. Edits made since are kept."""
     from note_archiver.archiver import Archiver
 
     with terminal(yes=yes) as out:
@@ -75,8 +78,12 @@ def undo(folder: Folder, run: RunNumber = None, dry_run: DryRun = False, yes: Ye
         out.result(f"{'Dry run of undoing' if dry_run else 'Undid'} {what}: {changes.summary()}.")
 
 
-def history(folder: Folder, run: RunNumber = None, as_json: AsJson = False) -> None:
-    """List the runs, or what one of them changed."""
+@click.command()
+@arguments.folder
+@arguments.run
+@arguments.as_json
+def history(folder: Path, run: int | None, as_json: bool) -> None:
+    """List the runs, or what the one numbered RUN changed."""
     from note_archiver.archiver import Archiver
     from note_archiver.moving import describe
 

@@ -1,29 +1,40 @@
 """The `plan` command."""
 
 import shlex
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from note_archiver.cli.arguments import AsJson, BaseUrl, DryRun, Folder, Model, Yes
+from note_archiver.cli import arguments
+from note_archiver.cli.arguments import FILE
 from note_archiver.cli.terminal import terminal
 
 
+@click.command()
+@arguments.folder
+@click.option("--all", "everything", is_flag=True, help="Review the notes that are in folders too.")
+@click.option("--rename", is_flag=True, help="Propose titles for notes named like a1.md.")
+@click.option("--goal", default="", metavar="TEXT", help='Tell the model how to sort: "by project".')
+@arguments.model
+@arguments.base_url
+@click.option("--replay", type=FILE, metavar="TRACE", help="Take the model's replies from a saved run.")
+@click.option("--output", type=FILE, metavar="FILE", help="Write the plan here instead.")
+@arguments.dry_run
+@arguments.yes
+@arguments.as_json
 def plan(
-    folder: Folder,
-    everything: Annotated[bool, typer.Option("--all", help="Review the notes that are in folders too.")] = False,
-    rename: Annotated[bool, typer.Option("--rename", help="Propose titles for notes named like a1.md.")] = False,
-    goal: Annotated[str, typer.Option(metavar="TEXT", help='Tell the model how to sort: "by project".')] = "",
-    model: Model = None,
-    base_url: BaseUrl = None,
-    replay: Annotated[
-        Path | None, typer.Option(metavar="TRACE", help="Take the model's replies from a saved run.")
-    ] = None,
-    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the plan here instead.")] = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
-    as_json: AsJson = False,
+    folder: Path,
+    everything: bool,
+    rename: bool,
+    goal: str,
+    model: str | None,
+    base_url: str | None,
+    replay: Path | None,
+    output: Path | None,
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
 ) -> None:
     """Read the notes and write FOLDER/ARCHIVE_PLAN.md. Nothing moves."""
     from note_archiver.archiver import Archiver, plan_as_json
@@ -46,4 +57,4 @@ def plan(
         if planned.text and not dry_run:
             command = shlex.join(["note-archiver", "apply", str(folder), *(["--plan", str(output)] if output else [])])
             out.say(f"Wrote {output or folder / archiver.plan_path.name}. Read or edit it, then run: {command}")
-        raise typer.Exit(planned.failed)
+        sys.exit(int(planned.failed))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-import typer
+import click
 
 from note_archiver.errors import ArchiverError, explain
 from note_archiver.events import Event, Progress
@@ -24,26 +24,26 @@ class Terminal:
         if not isinstance(event, Progress):
             self.say(str(event))
         elif self._is_live:
-            typer.echo(f"\x1b[K\x1b[?7l{printable(str(event))}\x1b[?7h\r", err=True, nl=False)
+            click.echo(f"\x1b[K\x1b[?7l{printable(str(event))}\x1b[?7h\r", err=True, nl=False)
 
     def say(self, message: str) -> None:
         self.clear()
-        typer.echo(printable_lines(message), err=True)
+        click.echo(printable_lines(message), err=True)
 
     def result(self, text: str) -> None:
         self.clear()
-        typer.echo(printable_lines(text))
+        click.echo(printable_lines(text))
 
     def lines(self, title: str, lines: Iterable[tuple[str, str]]) -> None:
         self.clear()
-        styled = [typer.style(text, fg=COLOURS[kind]) if kind in COLOURS else text for kind, text in lines]
+        styled = [click.style(text, fg=COLOURS[kind]) if kind in COLOURS else text for kind, text in lines]
         if styled:
-            typer.echo("\n".join([typer.style(title, bold=True), *styled, ""]))
+            click.echo("\n".join([click.style(title, bold=True), *styled, ""]))
 
     def json(self, value: object) -> None:
         self.clear()
         text = re.sub(UNPRINTABLE, lambda found: json.dumps(found[0])[1:-1], json.dumps(value, ensure_ascii=False))
-        typer.echo(text)
+        click.echo(text)
 
     def confirm(self, question: str) -> bool:
         if self._yes:
@@ -51,11 +51,11 @@ class Terminal:
         if not sys.stdin.isatty():
             raise ArchiverError(f"{question} There is no terminal to ask in: pass --yes to agree.")
         self.clear()
-        return typer.confirm(printable_lines(question), default=False, err=True)
+        return click.confirm(printable_lines(question), default=False, err=True)
 
     def clear(self) -> None:
         if self._is_live:
-            typer.echo("\x1b[K", err=True, nl=False)
+            click.echo("\x1b[K", err=True, nl=False)
 
 
 @contextmanager
@@ -68,6 +68,6 @@ def terminal(*, yes: bool = False) -> Iterator[Terminal]:
         raise
     except (ArchiverError, OSError) as error:
         opened.say(explain(error))
-        raise typer.Exit(1) from error
+        raise SystemExit(1) from error
     finally:
         opened.clear()

@@ -19,7 +19,8 @@ Spellings = dict[str, list[tuple[str, bool]]]  # for each phrase, how the notes 
 
 SAMPLE = 60
 WORTHY = 0.5  # a phrase that fits less than this names only a corner of the group
-WEAK, HOPELESS, TELLING = 0.3, 0.2, 0.35
+WEAK, TELLING = 0.3, 0.35
+OUTCLASSED = 0.3  # of the best score
 NOT_PROSE = re.compile(r"^#.*|```[^`]*```|\[[^\]\n]*\]", re.MULTILINE)
 MID_SENTENCE = re.compile(r"[a-z,] |.?[\u3001-\ud7a3] ?")
 # How much a name is trusted, by what it is.
@@ -60,15 +61,15 @@ class Group:
             for key, phrase in profile.phrases.items():
                 self._headlined[key].append(phrase)
 
-    def candidates(self) -> list[Name]:
+    def candidates(self, floor: float) -> list[Name]:
         found = list(self._subject_names())
         likely = {name.subject for name in found if name.score > 0.15}
         found += self._noun_names()
-        floor = max(HOPELESS * max((name.score for name in found), default=0), 0.05)
-        found += self._own_names(self._headlined, likely, floor)
-        if all(name.score < WEAK for name in found):
-            found += self._own_names(self._telling_words(), likely, 0)
-        return found
+        outclassed = OUTCLASSED * max((name.score for name in found), default=0)
+        found += self._own_names(self._headlined, likely, max(floor, outclassed, 0.05))
+        if floor < WEAK and all(name.score < WEAK for name in found):
+            found += self._own_names(self._telling_words(), likely, floor)
+        return [name for name in found if name.score > floor]
 
     def _subject_names(self) -> Iterator[Name]:
         fits = self._pile.subject_fits(self._places)

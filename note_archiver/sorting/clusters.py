@@ -1,7 +1,9 @@
 """Groups of notes on one subject: communities in the graph of nearest neighbours."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import graspologic_native
 import numpy as np
@@ -21,7 +23,7 @@ class Clusters:
     neighbours: Rows
 
 
-def cluster(vectors: Vectors) -> Clusters:
+def cluster(vectors: Vectors, runs: int = RUNS) -> Clusters:
     total = len(vectors)
     sample = spread(np.arange(total), MAX_GRAPH)
     space = Space(vectors, sample)
@@ -31,7 +33,7 @@ def cluster(vectors: Vectors) -> Clusters:
     graph = sparse.csr_matrix(
         (weights[sample].ravel(), neighbours[sample].ravel(), np.arange(len(sample) + 1) * count), (len(sample),) * 2
     )
-    found = _communities(graph + graph.T)
+    found = _communities(graph + graph.T, runs)
     votes = np.zeros((total, found.max() + 1))
     np.add.at(votes, (np.arange(total)[:, None], found[neighbours]), weights)
     labels = votes.argmax(axis=1)
@@ -64,12 +66,16 @@ class Space:
 
     def likeness(self, rows: Rows) -> Matrix:
         """Of these notes to the sample. Words cannot meet across scripts, so there the other views count more."""
-        across = self._across[rows] @ self._across[self._sample].T
-        scores: Matrix = self._within[rows] @ self._within[self._sample].T + across
-        foreign = self._scripts[rows, None] != self._scripts[self._sample]
-        if foreign.any():
-            scores += foreign * (across + 0.75 * self._usual_within)
+        scores, across = (self._products(view, rows) for view in (self._within, self._across))
+        scores += across
+        if len(set(self._scripts)) > 1:
+            across += 0.75 * self._usual_within
+            np.add(scores, across, out=scores, where=self._scripts[rows, None] != self._scripts[self._sample])
         return scores
+
+    def _products(self, view: Matrix, rows: Rows) -> Matrix:
+        sample = view[self._sample]
+        return np.asarray((sample if rows is self._sample else view[rows]) @ sample.T)  # by itself: half the work
 
     def _scaled(self, view: Matrix, say: float) -> Matrix:
         probe = view[self._probe]
@@ -105,27 +111,29 @@ def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, 
     # A note that is near everything, such as a long overview, would pull unrelated notes together.
     among = likeness(sample)
     reach = np.partition(among, -count, axis=1)[:, -count:].mean(axis=1)
-    level = among[np.isfinite(among)].mean()
+    handicap = among.mean(where=np.isfinite(among)) + (reach - reach.mean()) / 4
     neighbours, weights = [], []
     for rows in np.array_split(np.arange(total), -(-total // MAX_GRAPH)):
-        scores = (among if total == len(sample) else likeness(rows)) - level - (reach - reach.mean()) / 4
+        scores = among if total == len(sample) else likeness(rows)
+        scores -= handicap
         neighbours.append(top(scores, count))
         weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3) ** (0.5 if total <= SMALL else 1))
     weight = np.vstack(weights)
     return np.vstack(neighbours), weight / weight.sum(axis=1, keepdims=True)
 
 
-def _communities(graph: sparse.csr_matrix) -> Rows:
+def _communities(graph: sparse.csr_matrix, runs: int) -> Rows:
     """Leiden, on the edges that several runs of it agree about."""
-    runs = np.array([_leiden(graph, seed) for seed in range(RUNS)])
+    graph.sort_indices()
+    with ThreadPoolExecutor() as pool:  # the library lets go of the interpreter
+        found = np.array(list(pool.map(partial(_leiden, graph), range(runs))))
     edges = graph.tocoo()
-    agreement = (runs[:, edges.row] == runs[:, edges.col]).mean(axis=0) + 0.02
-    agreed = sparse.csr_matrix((edges.data * agreement, (edges.row, edges.col)), graph.shape)
-    return np.unique(_leiden(agreed, RUNS), return_inverse=True)[1]
+    agreement = (found[:, edges.row] == found[:, edges.col]).mean(axis=0) + 0.02
+    agreed = sparse.csr_matrix((edges.data * agreement, graph.indices, graph.indptr), graph.shape)
+    return np.unique(_leiden(agreed, runs), return_inverse=True)[1]
 
 
 def _leiden(graph: sparse.csr_matrix, seed: int) -> list[int]:
-    graph.sort_indices()
     parts = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data.astype(np.float64)
     _, found = graspologic_native.leiden_csr(*parts, graph.shape[0], iterations=2, seed=seed)
     return [found[node] for node in range(graph.shape[0])]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from note_archiver.sorting.candidates import Group, Name
+from note_archiver.sorting.candidates import OUTCLASSED, Group, Name
 from note_archiver.sorting.collection import Collection
 from note_archiver.sorting.features import Rows, unit, usual
 from note_archiver.sorting.pile import Pile
@@ -19,8 +19,9 @@ NEARLY_AS_GOOD = 0.9  # then the narrower name is taken
 class Namer:
     """Names groups within one pile, by what sets each apart from the rest of that pile."""
 
-    def __init__(self, collection: Collection, pile: Rows) -> None:
-        self._collection, self._pile = collection, Pile(collection, pile)
+    def __init__(self, collection: Collection, pile: Rows, floor: float = 0.0) -> None:
+        """Names that score under `floor` are not wanted."""
+        self._collection, self._pile, self._floor = collection, Pile(collection, pile), floor
         self._usual_meaning = usual(collection.vectors.meaning[pile])
         self._named: dict[bytes, list[Name]] = {}
 
@@ -28,7 +29,7 @@ class Namer:
         """Best first."""
         if (key := rows.tobytes()) not in self._named:
             group, best = Group(self._collection, self._pile, rows), dict[str, Name]()
-            for name in _ranked(group.candidates()):
+            for name in _ranked(group.candidates(self._floor)):
                 best.setdefault(name.key, name)
             names = list(best.values())
             if self._collection.meaning.understands(group.language):
@@ -49,7 +50,7 @@ class Namer:
 
     def _by_meaning(self, rows: Rows, names: list[Name]) -> list[Name]:
         """Words mislead: a pitch is baseball as well as business. The encoder tells which is meant."""
-        rivals = [name for name in names[:RIVALS] if name.score > 0.3 * names[0].score]
+        rivals = [name for name in names[:RIVALS] if name.score > OUTCLASSED * names[0].score]
         meaning = self._collection.vectors.meaning[rows]
         if len(rivals) < 2 or not meaning.any():
             return names

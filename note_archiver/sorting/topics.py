@@ -69,7 +69,7 @@ def _groups(rows: Rows, labels: Rows) -> list[Rows]:
 
 
 def _parts(topic: Topic, collection: Collection, namer: Namer) -> list[Topic]:
-    groups = _groups(topic.rows, cluster(collection.vectors.take(topic.rows)).labels)
+    groups = _groups(topic.rows, cluster(collection.vectors.take(topic.rows), runs=2).labels)
     return [Topic(group, namer.names(group)) for group in groups if len(group) >= MIN_SUBFOLDER]
 
 
@@ -153,7 +153,7 @@ def _subfolders(topic: Topic, topics: list[Topic], collection: Collection) -> li
     taken |= {Name(other.name.subject.broader, 0).key for other in topics if other.name.subject}
     parts = [
         Topic(part.rows, [name for name in part.names if name.key not in taken and not name.is_plain_word])
-        for part in _parts(topic, collection, Namer(collection, topic.rows))
+        for part in _parts(topic, collection, Namer(collection, topic.rows, WEAK_NAME))
     ]
     distinct = _merge_twins([part for part in parts if part.name.score >= SUBFOLDER_NAME])
     return distinct if len(distinct) > 1 else []
