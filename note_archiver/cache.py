@@ -43,7 +43,10 @@ def record(event: str) -> None:
 def _database() -> Iterator[sqlite3.Connection]:
     file = cache_dir() / f"notes-{VERSION}.sqlite"
     try:
+        for outdated in () if file.exists() else file.parent.glob("notes-*.sqlite"):
+            outdated.unlink()
         with closing(sqlite3.connect(file, timeout=2)) as database:
+            database.execute("PRAGMA synchronous = OFF")
             database.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)")
             yield database
     except sqlite3.DatabaseError as error:

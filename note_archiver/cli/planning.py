@@ -38,7 +38,7 @@ def plan(
 ) -> None:
     """Read the notes and write FOLDER/ARCHIVE_PLAN.md. Nothing moves."""
     from note_archiver.archiver import Archiver, plan_as_json
-    from note_archiver.plan.document import parse
+    from note_archiver.plan.document import overview_in
     from note_archiver.plan.model import Scope
 
     with terminal(yes=yes) as out:
@@ -49,7 +49,7 @@ def plan(
         if as_json:
             out.json(plan_as_json(planned))
         elif planned.text:
-            out.result(planned.text if dry_run else parse(planned.text).overview())
+            out.result(planned.text if dry_run else overview_in(planned.text))
         for message in filter(None, dict.fromkeys([*planned.plan.remarks, planned.message])):
             out.say(message)
         if planned.outcome:

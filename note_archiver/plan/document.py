@@ -169,6 +169,11 @@ def _opens(line: str) -> str:
     return "-->" if outside.rfind("<!--") > outside.rfind("-->") else "%%" * (outside.count("%%") % 2)
 
 
+def overview_in(text: str) -> str:
+    """The totals and the tree at the top of a plan."""
+    return "\n".join(tree[0].split("\n")[1:-1]) if (tree := TREE.search(text)) else ""
+
+
 def stamped(text: str) -> str:
     return f"{text}\n<!-- note-archiver plan {FORMAT} {_fingerprint(text)} -->\n"
 

@@ -15,6 +15,7 @@ MAX_GRAPH = 2500  # beyond this a sample is clustered, and the rest join their n
 SCALES = ((20, 0.12), (40, 0.25), (100, 1.0))  # latent dimensions: at most, and as a share of the notes
 SMALL = 30
 RUNS = 6
+WORTH_THREADS = 400
 
 
 @dataclass(frozen=True)
@@ -89,12 +90,17 @@ def _latent(words: sparse.csr_matrix, sample: Rows, width: int) -> Matrix:
     rows = words[sample]
     basis = np.random.default_rng(0).standard_normal((len(sample), min(len(sample), width + 20)), np.float32)
     for _ in range(3):
-        basis = np.linalg.qr(rows @ (rows.T @ basis))[0]
-    directions = rows.T @ basis
-    strengths, rotation = np.linalg.eigh(directions.T @ directions)
-    strongest = np.argsort(-strengths)[:width]
-    result: Matrix = words @ (directions @ (rotation[:, strongest] / np.sqrt(strengths[strongest].clip(1e-6))))
+        basis = _strongest(rows @ (rows.T @ basis), basis.shape[1])
+    result: Matrix = words @ _strongest(rows.T @ basis, width)
     return result
+
+
+def _strongest(columns: Matrix, count: int) -> Matrix:
+    """The main directions that these columns span, at right angles and of unit length."""
+    precise = columns.astype(np.float64)
+    strengths, rotation = np.linalg.eigh(precise.T @ precise)
+    scales = np.where(strengths > 1e-11 * strengths.max(), strengths.clip(1e-12) ** -0.5, 0)
+    return np.asarray(precise @ (rotation * scales)[:, ::-1][:, :count], np.float32)
 
 
 def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, Matrix]:
@@ -125,8 +131,9 @@ def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, 
 def _communities(graph: sparse.csr_matrix, runs: int) -> Rows:
     """Leiden, on the edges that several runs of it agree about."""
     graph.sort_indices()
-    with ThreadPoolExecutor() as pool:  # the library lets go of the interpreter
-        found = np.array(list(pool.map(partial(_leiden, graph), range(runs))))
+    with ThreadPoolExecutor(2) as pool:
+        each = pool.map if graph.shape[0] > WORTH_THREADS else map
+        found = np.array(list(each(partial(_leiden, graph), range(runs))))
     edges = graph.tocoo()
     agreement = (found[:, edges.row] == found[:, edges.col]).mean(axis=0) + 0.02
     agreed = sparse.csr_matrix((edges.data * agreement, graph.indices, graph.indptr), graph.shape)

@@ -14,7 +14,7 @@ from note_archiver.sorting.features import Lexicon, Matrix, Vectors, Weighting
 from note_archiver.sorting.meaning import Meaning
 from note_archiver.sorting.profile import Profile, profile
 
-ALWAYS_ENCODED = 750  # and a quarter of the notes, if that is more
+ALWAYS_ENCODED = 640  # and a quarter of the notes, if that is more
 
 
 class Collection:

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from note_archiver import cache
 from note_archiver.errors import ArchiverError, Cancelled
-from note_archiver.events import Progress, Report, counted
+from note_archiver.events import Progress, Report, counted, silent
 from note_archiver.notes.note import digest_of
 
 TOKENS = 48  # the opening says as much about a note's subject as three times as many tokens do
+FEW = 7  # texts, which take no time to speak of
 RETRY_AFTER = 3600
 IS_ARM = platform.machine().lower() in ("arm64", "aarch64")
 MODEL_FILES = (
@@ -46,7 +47,7 @@ class Encoder:
             pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
             try:
                 vectors = pool.map(self._encode_one, new.values())
-                for key in counted(new, "Weighing meaning", self._report):
+                for key in counted(new, "Weighing meaning", self._report if len(new) > FEW else silent):
                     made[key] = next(vectors)
             finally:
                 pool.shutdown(cancel_futures=True)

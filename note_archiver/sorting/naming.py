@@ -19,23 +19,19 @@ NEARLY_AS_GOOD = 0.9  # then the narrower name is taken
 class Namer:
     """Names groups within one pile, by what sets each apart from the rest of that pile."""
 
-    def __init__(self, collection: Collection, pile: Rows, floor: float = 0.0) -> None:
-        """Names that score under `floor` are not wanted."""
-        self._collection, self._pile, self._floor = collection, Pile(collection, pile), floor
+    def __init__(self, collection: Collection, pile: Rows) -> None:
+        self._collection, self._pile = collection, Pile(collection, pile)
         self._usual_meaning = usual(collection.vectors.meaning[pile])
-        self._named: dict[bytes, list[Name]] = {}
 
-    def names(self, rows: Rows) -> list[Name]:
-        """Best first."""
-        if (key := rows.tobytes()) not in self._named:
-            group, best = Group(self._collection, self._pile, rows), dict[str, Name]()
-            for name in _ranked(group.candidates(self._floor)):
-                best.setdefault(name.key, name)
-            names = list(best.values())
-            if self._collection.meaning.understands(group.language):
-                names = self._by_meaning(rows, names)
-            self._named[key] = _narrowest_first(names)
-        return list(self._named[key])
+    def names(self, rows: Rows, floor: float = 0.0) -> list[Name]:
+        """Those that score over `floor`, best first."""
+        group, best = Group(self._collection, self._pile, rows), dict[str, Name]()
+        for name in _ranked(group.candidates(floor)):
+            best.setdefault(name.key, name)
+        names = list(best.values())
+        if self._collection.meaning.understands(group.language):
+            names = self._by_meaning(rows, names)
+        return _narrowest_first(names)
 
     def double_name(self, rows: Rows, names: list[Name]) -> Name | None:
         """Such as Health & Psychology, for a group that is two subjects in about equal parts."""

@@ -6,9 +6,9 @@ from note_archiver.notes.outline import FENCE, HEADING, split_front_matter
 from note_archiver.notes.secrets import HIDDEN, mask
 from note_archiver.notes.text import UNPRINTABLE
 
-CANDIDATES = 6
+CANDIDATES = 4
 MAX_BYTES = 130
-SEARCHED = 1500
+SEARCHED = 1000
 BREAK = re.compile(
     rf"(?<=[.!?])\s+(?=[A-Z])|[。！？；|\t]|\*\*|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
     rf"|{re.escape(HIDDEN)}|\x1b\[[\d;]*\w|{UNPRINTABLE.pattern}"

@@ -74,12 +74,16 @@ def families() -> sparse.csr_matrix:
 @cache
 def cue_weights() -> list[tuple[int, int, float]]:
     """(term id, subject, weight). A cue that several subjects share says less about each."""
-    pairs = {
-        (term_id(found[0]), subject.index)
-        for subject in subjects()
-        for cue in (*subject.cues, *subject.names.values())
-        if len(found := [cue] if HAN_RUN.search(cue) else terms(cue)) == 1
-        and (cue in subject.cues or len(cue) - len(found[0]) < 3)  # not every "account" is Accounting
-    }
+    pairs = {(term_id(term), subject.index) for subject in subjects() for term in _cue_terms(subject)}
     shared = Counter(term for term, _ in pairs)
     return [(term, subject, shared[term] ** -0.5) for term, subject in sorted(pairs)]
+
+
+def _cue_terms(subject: Subject) -> list[str]:
+    words = [*subject.cues, *subject.names.values()]
+    found = [word for word in words if HAN_RUN.search(word)]
+    found += terms(" ".join(cue for cue in subject.cues if not HAN_RUN.search(cue)))
+    for name in set(subject.names.values()).difference(found):
+        if len(stems := terms(name)) == 1 and len(name) - len(stems[0]) < 3:  # not every "account" is Accounting
+            found += stems
+    return found

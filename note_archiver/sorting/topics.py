@@ -47,8 +47,8 @@ def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, Se
         return {}
     found, namer = cluster(collection.vectors.take(rows)), Namer(collection, among)
     topics = [Topic(group, namer.names(group)) for group in _groups(rows, found.labels) if len(group) > 1]
-    smallest = max(MIN_SUBFOLDER, len(rows) // 120)
-    topics = _merge_twins([part for topic in topics for part in _unmix(topic, collection, namer, smallest)])
+    splitter, smallest = Splitter(collection), max(MIN_SUBFOLDER, len(rows) // 120)
+    topics = _merge_twins([part for topic in topics for part in splitter.unmixed(topic, namer, smallest)])
     near = dict(zip(rows.tolist(), rows[found.neighbours], strict=True))
     topics = _gather(topics, namer, len(rows))
     topics = _nest(topics, near) if len(rows) > SMALL else topics
@@ -59,7 +59,7 @@ def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, Se
     home: dict[int, str] = {}
     for topic in topics:
         home |= dict.fromkeys(topic.rows.tolist(), topic.name.text)
-        for part in topic.parts or _subfolders(topic, topics, collection):
+        for part in topic.parts or splitter.subfolders(topic, topics):
             home |= dict.fromkeys(part.rows.tolist(), f"{topic.name.text}/{part.name.text}")
     return _seats(collection, topics, home, near)
 
@@ -68,24 +68,44 @@ def _groups(rows: Rows, labels: Rows) -> list[Rows]:
     return [rows[labels == label] for label in np.unique(labels)]
 
 
-def _parts(topic: Topic, collection: Collection, namer: Namer) -> list[Topic]:
-    groups = _groups(topic.rows, cluster(collection.vectors.take(topic.rows), runs=2).labels)
-    return [Topic(group, namer.names(group)) for group in groups if len(group) >= MIN_SUBFOLDER]
+class Splitter:
+    """Looks for topics within a topic."""
 
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._split: dict[bytes, list[Rows]] = {}
 
-def _unmix(topic: Topic, collection: Collection, namer: Namer, smallest: int) -> list[Topic]:
-    """Small subjects get lumped together in a large pile. The sign is that only the parts can be named."""
-    if topic.name.score >= CLEAR_NAME or len(topic.rows) < SPLIT_FROM:
-        return [topic]
-    parts = [Topic(part.rows, namer.names(part.rows)) for part in _merge_twins(_parts(topic, collection, namer))]
-    bar = max(GOOD_NAME, topic.name.score + 0.1)
-    apart = [p for p in parts if len(p.rows) >= smallest and p.name.score >= bar and p.name.key != topic.name.key]
-    rest = np.setdiff1d(topic.rows, _union(apart)) if apart else topic.rows
-    if not apart or 0 < len(rest) < 3:
-        return [topic]
-    if len(rest):  # what remains keeps the old name unless it has a better one
-        apart.append(max(Topic(rest, namer.names(rest)), Topic(rest, topic.names), key=lambda left: left.name.score))
-    return apart
+    def unmixed(self, topic: Topic, namer: Namer, smallest: int) -> list[Topic]:
+        """Small subjects get lumped together in a large pile. The sign is that only the parts can be named."""
+        if topic.name.score >= CLEAR_NAME or len(topic.rows) < SPLIT_FROM:
+            return [topic]
+        parts = _merge_twins(self._parts(topic, namer))
+        bar = max(GOOD_NAME, topic.name.score + 0.1)
+        apart = [p for p in parts if len(p.rows) >= smallest and p.name.score >= bar and p.name.key != topic.name.key]
+        rest = np.setdiff1d(topic.rows, _union(apart)) if apart else topic.rows
+        if not apart or 0 < len(rest) < 3:
+            return [topic]
+        if len(rest):  # what remains keeps the old name unless it has a better one
+            apart.append(max(Topic(rest, namer.names(rest)), Topic(rest, topic.names), key=lambda t: t.name.score))
+        return apart
+
+    def subfolders(self, topic: Topic, topics: list[Topic]) -> list[Topic]:
+        if len(topic.rows) < 2 * SPLIT_FROM:
+            return []
+        taken = {other.name.key for other in topics}
+        taken |= {name.key for name in topic.names if name.score > 0.6 * topic.name.score}
+        taken |= {Name(other.name.subject.broader, 0).key for other in topics if other.name.subject}
+        parts = [
+            Topic(part.rows, [name for name in part.names if name.key not in taken and not name.is_plain_word])
+            for part in self._parts(topic, Namer(self._collection, topic.rows))
+        ]
+        distinct = _merge_twins([part for part in parts if part.name.score >= SUBFOLDER_NAME])
+        return distinct if len(distinct) > 1 else []
+
+    def _parts(self, topic: Topic, namer: Namer) -> list[Topic]:
+        if (key := topic.rows.tobytes()) not in self._split:
+            self._split[key] = _groups(topic.rows, cluster(self._collection.vectors.take(topic.rows), runs=2).labels)
+        return [Topic(rows, namer.names(rows, WEAK_NAME)) for rows in self._split[key] if len(rows) >= MIN_SUBFOLDER]
 
 
 def _merge_twins(topics: list[Topic]) -> list[Topic]:
@@ -142,21 +162,6 @@ def _family(topic: Topic) -> str:
     return (
         topic.name.key if subject is None or subject.is_product or is_brand else subject.broader or subject.names["en"]
     )
-
-
-def _subfolders(topic: Topic, topics: list[Topic], collection: Collection) -> list[Topic]:
-    if len(topic.rows) < 2 * SPLIT_FROM:
-        return []
-    taken = {other.name.key for other in topics} | {
-        name.key for name in topic.names if name.score > 0.6 * topic.name.score
-    }
-    taken |= {Name(other.name.subject.broader, 0).key for other in topics if other.name.subject}
-    parts = [
-        Topic(part.rows, [name for name in part.names if name.key not in taken and not name.is_plain_word])
-        for part in _parts(topic, collection, Namer(collection, topic.rows, WEAK_NAME))
-    ]
-    distinct = _merge_twins([part for part in parts if part.name.score >= SUBFOLDER_NAME])
-    return distinct if len(distinct) > 1 else []
 
 
 def _union(topics: list[Topic]) -> Rows:

@@ -63,11 +63,17 @@ def terms(text: str, language: str = "en") -> list[str]:
     text = unicodedata.normalize("NFKC", simplified(text) if language == "zh-Hant" else text).lower()
     found = list(filter(None, map(stem, WORD.findall(text))))
     if runs := HAN_RUN.findall(text):
-        import rjieba
-
         dull = stop_words("zh")
-        found += [word for word in rjieba.cut(" ".join(runs)) if word != " " and word not in dull]
+        found += [word for word in _split(runs) if word != " " and word not in dull]
     return found + [run[i : i + 2] for run in UNSPACED.findall(text) for i in range(len(run) - 1)]
+
+
+def _split(runs: list[str]) -> list[str]:
+    if max(map(len, runs)) <= 2:  # no need to load a dictionary
+        return runs
+    import rjieba
+
+    return list(rjieba.cut(" ".join(runs)))
 
 
 def simplified(text: str) -> str:
