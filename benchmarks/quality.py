@@ -3,9 +3,10 @@
 import argparse
 import random
 from collections import Counter
+from math import nan
 from statistics import mean
 
-from benchmarks.rig import agreement, plan, scratch, sorted_notes, top_folders
+from benchmarks.rig import add_peer_option, agreement, bertopic, plan, scratch, sorted_notes, top_folders
 
 FOLDS = 5
 
@@ -15,7 +16,7 @@ def sort(notes):
         return top_folders(plan(root), notes)
 
 
-def small_piles(notes, draws=10):
+def small_piles(notes, draws=20):
     sizes = Counter(note.folder for note in notes)
     folders = sorted(folder for folder in sizes if sizes[folder] >= 4)
     for draw in map(random.Random, range(draws if len(folders) >= 3 else 0)):
@@ -47,22 +48,27 @@ def paperless(notes):
     return cross_val_score(peer, [note.text for note in notes], [note.folder for note in notes], cv=KFold(FOLDS)).mean()
 
 
+def peers(notes, python):
+    whole, *small = bertopic(python, "tuned", [notes, *small_piles(notes)])[1]
+    return {"BERTopic sort": whole, "BERTopic small": mean(small or [nan]), "paperless right": paperless(notes)}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", help="folders of sorted notes; they are only read")
     parser.add_argument("--cut", type=int, metavar="N", help="keep the first N characters of each note")
-    parser.add_argument("--peer", action="store_true", help="also file them with paperless-ngx's classifier settings")
+    add_peer_option(parser)
     arguments = parser.parse_args()
     for folder in arguments.folders:
         notes = [note._replace(text=note.text[: arguments.cut]) for note in sorted_notes(folder)]
         folders, filed = sort(notes), list(filing(notes))
         figures = {
             "sort AMI": agreement(notes, folders),
-            "small AMI": mean([agreement(pile, sort(pile)) for pile in small_piles(notes)] or [float("nan")]),
+            "small AMI": mean([agreement(pile, sort(pile)) for pile in small_piles(notes)] or [nan]),
             "filed right": mean(right for right, _ in filed),
             "sure": mean(sure for _, sure in filed),
-            "right when sure": mean([right for right, sure in filed if sure] or [float("nan")]),
-        } | ({"peer right": paperless(notes)} if arguments.peer else {})
+            "right when sure": mean([right for right, sure in filed if sure] or [nan]),
+        } | (peers(notes, arguments.peer) if arguments.peer else {})
         print(f"{folder}, {len(notes)} notes:", ", ".join(f"{name} {value:.2f}" for name, value in figures.items()))
         print(
             "   ", ", ".join(f"{name or '(none)'} {size}" for name, size in Counter(folders).most_common()), flush=True

@@ -3,12 +3,13 @@
 import json
 import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,6 +82,20 @@ def timed(*command):
 
 def plan(root, *options):
     return json.loads(timed(*TOOL, "plan", root, "--json", "--dry-run", *options).output)
+
+
+def add_peer_option(parser):
+    about = "also run the peers; BERTopic runs under uv, or under this Python"
+    parser.add_argument("--peer", nargs="?", const="uv run --script", metavar="PYTHON", help=about)
+
+
+def bertopic(python, settings, piles):
+    """Its cost, and its agreement with the right folders in each pile."""
+    with ExitStack() as stack:
+        roots = [stack.enter_context(scratch(pile)) for pile in piles]
+        cost = timed(*shlex.split(python), Path(__file__).with_name("peer_bertopic.py"), settings, *roots)
+    found = map(json.loads, cost.output.splitlines())
+    return cost, [agreement(pile, [topics[n.name] for n in pile]) for pile, topics in zip(piles, found, strict=True)]
 
 
 def top_folders(planned, notes):

@@ -1,14 +1,11 @@
 """Whole commands, timed side by side in one run."""
 
 import argparse
-import json
 import random
-import shlex
 import sys
-from pathlib import Path
 from statistics import median
 
-from benchmarks.rig import TOOL, agreement, grown, scratch, sorted_notes, timed
+from benchmarks.rig import TOOL, add_peer_option, bertopic, grown, scratch, sorted_notes, timed
 
 
 def show(what, cost, remark=""):
@@ -20,20 +17,19 @@ def typical(costs):
 
 
 def planning(notes, peer_python):
-    first, again = [], []
-    for _ in range(3):
+    """Ours is timed before, between and after the peer's runs, so that both meet the machine in the same moods."""
+    first, again, peers = [], [], []
+    for turn in range(9):
         with scratch(notes) as root:
             first.append(timed(*TOOL, "plan", root))
             (root / notes[0].name).write_text(f"{notes[0].text}\nOne more line.", "utf-8")
             again.append(timed(*TOOL, "plan", root))
+        if peer_python and turn in (2, 5):  # the first run may install, download and compile
+            peers.append(bertopic(peer_python, "defaults", [notes]))
     costs = {f"plan, {len(notes):,} notes": typical(first), "plan again, one note changed": typical(again)}
-    peer = None
-    if peer_python:
-        with scratch(notes) as root:
-            command = [*shlex.split(peer_python), Path(__file__).with_name("peer_bertopic.py"), root]
-            peer = min(timed(*command), timed(*command))  # the first may install, download and compile
-        topics = json.loads(peer.output)
-        show("BERTopic, defaults", peer, f"AMI {agreement(notes, [topics[note.name] for note in notes]):.2f}")
+    peer, scores = min(peers, default=(None, []))
+    if peer:
+        show("BERTopic, defaults", peer, f"AMI {scores[0]:.2f}")
     for what, cost in costs.items():
         ratios = (
             peer and f"{peer.seconds / cost.seconds:.0f}× faster, {cost.mebibytes / peer.mebibytes:.2f} of its memory"
@@ -80,13 +76,7 @@ def quick():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="a folder of sorted notes; it is only read")
-    parser.add_argument(
-        "--peer",
-        nargs="?",
-        const="uv run --script",
-        metavar="PYTHON",
-        help="also run BERTopic, under uv or this Python",
-    )
+    add_peer_option(parser)
     parser.add_argument("--only", choices=["plan", "scale", "move"])
     arguments = parser.parse_args()
     notes = sorted_notes(arguments.folder)

@@ -39,7 +39,7 @@ class Planned:
 
 class Archiver:
     def __init__(self, folder: Path | str, report: Report = silent, **flags: Any) -> None:
-        self.reader, self.report, self.flags = Reader(folder, **flags), report, flags
+        self.reader, self.report = Reader(folder, **flags), report
         self.root = self.reader.sandbox.root
         self.plan_path = self.root / PLAN_NAME
         self.state = folder_state(self.root)
@@ -61,7 +61,7 @@ class Archiver:
             raise ArchiverError("A goal needs a model to follow it. Name one with --model, or leave the goal out.")
         listing, found = self.look()
         if any(map(is_document, movable := found.loose + found.filed * scope.everything)):
-            self.mover.vault.refresh(self.report)
+            self.mover.vault.refresh(self.report, listing)
             found.set_aside(self.mover.vault.linked_documents(movable))
         file = None if dry_run else PlanFile(output or self.plan_path, confirm, self.report)
         has_work = bool(found.loose or (scope.everything and found.filed))

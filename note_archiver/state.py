@@ -55,7 +55,7 @@ def write_atomically(file: Path, text: str) -> None:
 
 
 def keep_newest(directory: Path, count: int) -> None:
-    for file in sorted(directory.iterdir(), key=lambda file: file.stat().st_mtime)[:-count]:
+    for file in sorted(directory.iterdir(), key=lambda file: file.lstat().st_mtime)[:-count]:
         file.unlink(missing_ok=True)
 
 

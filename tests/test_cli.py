@@ -96,3 +96,11 @@ def test_chinese_folders_are_made_under_an_ascii_locale(root, cli, monkeypatch):
     write(root, {"a.md": "a", PLAN: plan_for({"a.md": "笔记/a.md"})})
     cli("apply", root, "--yes")
     assert files(root) == {"笔记/a.md"}
+
+
+def test_the_shell_completes_commands_and_options(cli, monkeypatch):
+    assert "_NOTE_ARCHIVER_COMPLETE=zsh_complete" in cli("completion", "zsh").stdout
+    monkeypatch.setenv("_NOTE_ARCHIVER_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", "note-archiver plan --ren")
+    monkeypatch.setenv("COMP_CWORD", "2")
+    assert cli().stdout.strip() == "plain,--rename"

@@ -149,3 +149,18 @@ def test_all_offers_a_merge_unticked(root):
     found = entries(root, everything=True)
     assert {(path[:8], entry.folder, entry.ticked) for path, entry in found.items()} == {("Gardens/", "Garden", False)}
     assert "Gardens/0.md" in files(root)
+
+
+def test_just_three_strangers_on_one_subject_become_a_folder(root):
+    write(root, tidy(*THREE) | {f"s{n}.md": about("Stars", n) for n in range(3)})
+    assert {(entry.folder, entry.ticked) for entry in entries(root).values()} == {("Astronomy", True)}
+
+
+def test_three_unrelated_strangers_become_no_folder(root):
+    write(root, tidy("Garden", "Music") | {f"{topic}.md": about(topic, 0) for topic in ("Stars", "Boats", "Money")})
+    assert not any(entry.ticked for entry in entries(root).values())
+
+
+def test_a_new_topic_takes_the_users_own_name_for_its_subject(root):
+    write(root, tidy(*THREE) | {"天文/old.md": "一份旧的清单", **{f"s{n}.md": about("Stars", n) for n in range(5)}})
+    assert {entry.folder for entry in entries(root).values()} == {"天文"}

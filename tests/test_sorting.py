@@ -3,17 +3,22 @@ import random
 import shutil
 import socket
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from note_archiver import cache
 from note_archiver.archiver import Archiver
 from note_archiver.events import Progress
 from note_archiver.notes.names import name_problem
 from note_archiver.notes.text import decode
 from note_archiver.plan.model import Scope
 from note_archiver.settings import Settings
-from note_archiver.sorting import clusters
+from note_archiver.sorting import clusters, collection
+from note_archiver.sorting.handful import group_handful
+from note_archiver.sorting.nouns import nouns
+from note_archiver.sorting.subjects import subjects
 from note_archiver.sorting.words import language_of
 from note_archiver.state import cache_dir
 from tests.folders import WORDS, about, entries, planned, write
@@ -159,3 +164,63 @@ def test_the_real_encoder_joins_notes_that_share_no_word_and_is_cached_by_conten
     events = []
     Archiver(root, events.append).plan(Scope(), lambda question: True)
     assert not [event for event in events if isinstance(event, Progress) and event.stage == "Weighing meaning"]
+
+
+def test_an_everyday_noun_names_a_folder(root):
+    tasks = ("Clean the", "Move the", "Refill the", "Heat the", "Light the")
+    fish = {f"f{n}.md": f"{task} aquarium. The aquarium has guppies and gravel." for n, task in enumerate(tasks)}
+    write(root, pile(["Music", "Money"], 5) | fish)
+    assert groups(entries(root))["Aquariums"] == fish.keys()
+
+
+def test_traditional_chinese_gets_traditional_names(root):
+    topics = {
+        "攝影": "這個鏡頭的光圈與快門 對焦時注意構圖 曝光補償與感光度 這台相機的焦距 景深與白平衡",
+        "資料庫": "這個資料庫的索引 查詢優化與事務 主鍵與外鍵的設計 隔離級別與死鎖 這條 SQL 會回滾",
+    }
+    draw = random.Random(0)
+    notes = {f"{name}{n}": "，".join(draw.sample(words.split(), 4)) for name, words in topics.items() for n in range(4)}
+    write(root, {f"{n}.md": words for n, words in enumerate(notes.values())})
+    assert [entry.folder for entry in entries(root).values()] == ["攝影"] * 4 + ["資料庫"] * 4
+
+
+def test_a_noun_joins_notes_across_languages(root):
+    english = ["Invoice from the plumber", "Unpaid invoice", "Passport photo", "Passport expiry"]
+    chinese = ["这张发票还没开", "发票抬头写错了", "护照快过期了", "护照放在抽屉里"]
+    write(root, {f"{n}.md": words for n, words in enumerate(english + chinese)})
+    found = groups(entries(root)).values()
+    assert sorted(map(sorted, found)) == [["0.md", "1.md", "4.md", "5.md"], ["2.md", "3.md", "6.md", "7.md"]]
+
+
+def test_every_word_of_the_vocabulary_is_a_legal_name():
+    names = [name for noun in nouns().values() for name in noun]
+    assert not [name for name in names + [n for s in subjects() for n in s.names.values()] if name_problem(name)]
+    assert "" not in nouns()
+
+
+@given(st.lists(st.integers(3, 6), min_size=2, max_size=4), st.integers(0, 99))
+def test_a_handful_of_clear_groups_is_recovered_in_any_order(sizes, seed):
+    draw = np.random.default_rng(seed)
+    truth = draw.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    noise = draw.normal(0, 0.02, (len(truth),) * 2)
+    found = group_handful((truth[:, None] == truth) + noise + noise.T, 2)
+    assert ((found[:, None] == found) == (truth[:, None] == truth)).all()
+
+
+def test_in_a_large_pile_the_encoder_reads_only_some_notes(root, monkeypatch):
+    monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", Settings.encoder)
+    monkeypatch.setattr(collection, "ALWAYS_ENCODED", 40)
+    write(root, pile(WORDS, 20))
+    events = []
+    plan = Archiver(root, events.append).plan(Scope(), lambda question: True).plan
+    if plan.remarks:
+        pytest.skip(plan.remarks[0])
+    assert next(event.total for event in events if getattr(event, "stage", "") == "Weighing meaning") == 40
+    assert sorted(map(len, groups(plan.entries).values())) == [20] * 5
+
+
+def test_a_cache_from_another_version_is_removed(root):
+    (cache_dir() / "notes-0.sqlite").write_bytes(b"old")
+    write(root, pile(["Garden", "Music"], 3))
+    planned(root)
+    assert [file.name for file in cache_dir().iterdir()] == [f"notes-{cache.VERSION}.sqlite"]

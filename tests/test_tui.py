@@ -181,7 +181,7 @@ async def test_names_and_text_are_never_markup_and_errors_are_messages(root):
         await user.presses("r")
         await user.answers("../out")
         await user.sees("outside the notes folder")
-        await user.presses("a")
+        await user.presses("escape", "a")
         await user.sees("line 1: folder name [b]F")
 
 
@@ -257,3 +257,22 @@ async def test_the_look_at_80_by_24(small, name, keys, ready):
             await user.pilot.pause(1)
             file.write_text(user.screen_text(), "utf-8")
         await user.until(lambda: user.screen_text() == file.read_text("utf-8"))
+
+
+async def test_a_refused_name_stays_in_its_dialog_with_the_reason(small):
+    async with launched(small) as user:
+        await user.presses("r")
+        await user.answers("Who?")
+        await user.sees("contains '?'")
+        await user.presses("backspace", "enter")
+        await user.is_at(Workbench)
+        assert ticked(small)["a.md"] == "Who"
+
+
+async def test_search_sees_a_note_as_it_is_now(small):
+    async with launched(small) as user:
+        await user.presses("slash", *"needle")
+        await user.sees("Found 1")
+        write(small, {"b.md": "beta has needles too"})
+        await user.presses("backspace")
+        await user.sees("Found 2")

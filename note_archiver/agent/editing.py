@@ -6,7 +6,7 @@ from dataclasses import replace
 from note_archiver.agent.desk import UNPLACED, Desk, typical
 from note_archiver.agent.looking import matching
 from note_archiver.agent.registry import ToolError
-from note_archiver.notes.names import lineage, parent, same_key
+from note_archiver.notes.names import FolderSpellings, lineage, parent
 from note_archiver.notes.secrets import mask
 from note_archiver.plan.evidence import Refused, check, folder_problem, quote_holds
 from note_archiver.plan.model import Entry, Folder, Quote
@@ -104,11 +104,7 @@ class Editing:
 
     def _destination(self, typed: str) -> str:
         desk = self._desk
-        folder = desk.reader.sandbox.typed_folder(typed)
-        known = {same_key(step): step for name in desk.folders() for step in lineage(name)}
-        folder = next(
-            (known[same_key(s)] + folder[len(s) :] for s in reversed(lineage(folder)) if same_key(s) in known), folder
-        )
+        folder = FolderSpellings(desk.folders()).of(desk.reader.sandbox.typed_folder(typed))
         if not folder or folder == UNPLACED or not desk.survey.may_receive(folder):
             raise ToolError(f"Notes cannot go to {typed!r}. Choose another name.")
         if problem := folder_problem(folder, desk.reader.sandbox):

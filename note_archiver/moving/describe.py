@@ -1,5 +1,6 @@
 """Changes as lines for a person, or as JSON. Both front ends show the same."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from note_archiver.errors import Unreadable
 from note_archiver.moving.changes import Changes, Edit
 from note_archiver.notes.names import base, lineage, parent
-from note_archiver.notes.text import decode, printable
+from note_archiver.notes.text import encoding_of, printable
 from note_archiver.plan.tree import branches
 
 Kind = Literal["plain", "folder", "added", "removed", "doubt"]
@@ -60,9 +61,12 @@ def as_json(changes: Changes) -> dict[str, object]:
 def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
     """A link edit never adds or removes a line."""
     try:
-        pairs = zip(decode(edit.before).split("\n"), decode(edit.after).split("\n"), strict=False)
+        encoding = encoding_of(edit.after)
     except Unreadable:
         return []
+    pairs = zip(
+        *(re.split(r"\r\n?|\n", data.decode(encoding, "replace")) for data in (edit.before, edit.after)), strict=False
+    )
     return [(number, old, new) for number, (old, new) in enumerate(pairs, 1) if old != new]
 
 

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from note_archiver.errors import ArchiverError, Unreadable
 from note_archiver.notes.text import encoding_of
@@ -30,7 +31,6 @@ class CannotRelink(ArchiverError):
 class Source:
     data: bytes
     codec: str
-    text: str
 
     @classmethod
     def of(cls, data: bytes, candidates: Sequence[str]) -> "Source":
@@ -38,11 +38,11 @@ class Source:
         codec = next((name for mark, name in MARKS.items() if data.startswith(mark)), codec)
         if data.isascii() and data.decode(codec, "replace") == data.decode():
             codec = "utf-8"  # what its editor will take it for once a link needs more than ASCII
-        return cls(data, codec, data.decode(codec, "replace"))
+        return cls(data, codec)
 
-    @property
-    def is_unicode(self) -> bool:
-        return self.codec.startswith("utf")
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode(self.codec, "replace")
 
     def patched(self, patches: list[Patch], candidates: Sequence[str]) -> "Source":
         """Re-encoding may change bytes, so only the patches are encoded and spliced in."""
@@ -53,7 +53,8 @@ class Source:
                 pieces += [self.data[byte:kept], new.encode(self.codec)]
                 expected += [self.text[at:start], new]
                 at, byte = end, kept + len(self.text[start:end].encode(self.codec))
-            result = Source.of(b"".join(pieces) + self.data[byte:], candidates)
+            data = b"".join(pieces) + self.data[byte:]
+            result = Source(data, self.codec) if self.codec == "utf-8" else Source.of(data, candidates)
         except (UnicodeError, Unreadable) as error:
             raise CannotRelink(f"its encoding, {self.codec}, cannot hold the new path; save it as UTF-8") from error
         if result.text != "".join(expected) + self.text[at:]:

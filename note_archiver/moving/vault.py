@@ -23,7 +23,11 @@ MISREAD = "misread"  # the key of links whose spelling is in doubt
 class Page(NamedTuple):
     links: list[Link]
     digest: str
-    is_unicode: bool
+    codec: str
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.codec.startswith("utf")
 
 
 class Vault:
@@ -36,9 +40,9 @@ class Vault:
         self._users: dict[str, dict[str, set[str]]] = {}
         self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
 
-    def refresh(self, report: Report = silent) -> None:
-        """Catch up with the disk."""
-        old, new = self.listing, scan(self.sandbox, report)
+    def refresh(self, report: Report = silent, listing: Listing | None = None) -> None:
+        """Catch up with the disk, or with a listing just made."""
+        old, new = self.listing, listing or scan(self.sandbox, report)
         changed = [
             path for path, version in new.files.items() if old.files.get(path) != version or path in self._unreadable
         ]
@@ -67,7 +71,7 @@ class Vault:
                 self._learn(path)
 
     def source(self, path: str) -> Source:
-        return Source.of(self.sandbox.read(path), self.reader.settings.candidate_encodings)
+        return Source(self.sandbox.read(path), self.pages[path].codec)
 
     def linking_to(self, keys: Iterable[str]) -> set[str]:
         return {path for key in keys for path in self._linking.get(key, ())}
@@ -123,7 +127,7 @@ class Vault:
                 self._unreadable[path] = str(error)
             return
         links = [] if STAMP.search(source.text[-200:]) else find_links(path, source.text)
-        self.pages[path] = Page(links, digest_of(source.text), source.is_unicode)
+        self.pages[path] = Page(links, digest_of(source.text), source.codec)
         for key in self._keys(self.pages[path]):
             self._linking[key].add(path)
 

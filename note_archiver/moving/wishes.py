@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
-from note_archiver.notes.names import PLAN_NAME, composed, join, new_name, same_key
+from note_archiver.notes.names import PLAN_NAME, FolderSpellings, join, new_name, same_key
 from note_archiver.plan.document import ARROW, Document, Item
 from note_archiver.plan.evidence import folder_problem
 
@@ -25,7 +25,7 @@ class WrongPlan(ArchiverError):
 class PlanReader:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self._folders = {same_key(folder): folder for folder in sorted(vault.listing.folders, reverse=True)}
+        self._folders = FolderSpellings(vault.listing.folders)
         self._files: dict[str, list[str]] = defaultdict(list)
         for path in vault.listing.files:
             self._files[same_key(path)].append(path)
@@ -62,15 +62,9 @@ class PlanReader:
         return wishes, skipped
 
     def folder(self, typed: str) -> str:
-        """A folder that exists keeps its spelling, since `photos` and `Photos` are one on many disks."""
         if not typed.strip():
             raise ArchiverError("the heading names no folder; write `## .` for the top")
-        folder = ""
-        for name in filter(None, self._vault.sandbox.relative(typed).split("/")):
-            folder = join(folder, name if join(folder, name) in self._vault.listing.folders else composed(name))
-            folder = (
-                folder if folder in self._vault.listing.folders else self._folders.setdefault(same_key(folder), folder)
-            )
+        folder = self._folders.of(self._vault.sandbox.relative(typed))
         if problem := folder_problem(folder, self._vault.sandbox):
             raise ArchiverError(problem)
         return folder

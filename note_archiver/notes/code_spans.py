@@ -41,7 +41,7 @@ def blank_markdown_code(text: str, body_start: int) -> tuple[str, list[int]]:
 
 def _blank_block(kind: str, block: str) -> str:
     if kind in ("fence", "code_block"):
-        return re.sub(r"[^\n]", "\0", block)
+        return "\n".join("\0" * len(line) for line in block.split("\n"))
     parts = re.split(r"((?<!\\)\||\n)", block) if kind == "table_open" else [block]  # a span ends with its cell
     return "".join(INLINE_CODE.sub(_blank_span, part) for part in parts)
 

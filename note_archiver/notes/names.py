@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from note_archiver.errors import ArchiverError
 from note_archiver.notes.text import UNPRINTABLE
@@ -57,6 +58,21 @@ def lineage(folder: str) -> list[str]:
     """`a/b/c` gives `a`, `a/b` and `a/b/c`."""
     parts = folder.split("/") if folder else []
     return ["/".join(parts[: depth + 1]) for depth in range(len(parts))]
+
+
+class FolderSpellings:
+    """`photos` and `Photos` are one folder on many disks, so a folder keeps the spelling that it had first."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._exact = {step for folder in known for step in lineage(folder)}
+        self._first = {same_key(folder): folder for folder in sorted(self._exact, reverse=True)}
+
+    def of(self, typed: str) -> str:
+        folder = ""
+        for name in filter(None, typed.split("/")):
+            wanted, new = join(folder, name), join(folder, composed(name))
+            folder = wanted if wanted in self._exact else self._first.setdefault(same_key(wanted), new)
+        return folder
 
 
 def name_problem(name: str) -> str | None:

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -43,9 +43,19 @@ class Reader:
 
     def __init__(self, folder: Path | str, *, forgiving: bool = False, **flags: Any) -> None:
         """Undo is `forgiving`: a mistake in the settings must not stand between users and their notes."""
-        self.sandbox, self.settings = Sandbox(folder), Settings()
-        with suppress(*[ArchiverError] * forgiving):
-            self.settings = load_settings(user_config_text(), self.own_file(FOLDER_FILE), self.sandbox.root, **flags)
+        self.sandbox, self._flags = Sandbox(folder), flags
+        if not forgiving:
+            self.settings = self.read_settings()
+
+    @cached_property
+    def settings(self) -> Settings:
+        try:
+            return self.read_settings()
+        except ArchiverError:
+            return Settings()
+
+    def read_settings(self) -> Settings:
+        return load_settings(user_config_text(), self.own_file(FOLDER_FILE), self.sandbox.root, **self._flags)
 
     def own_file(self, path: str) -> str:
         """The text of a settings file, which may be hidden or absent."""

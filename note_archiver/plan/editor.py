@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from note_archiver.errors import ArchiverError, Unreadable
-from note_archiver.notes.names import base, lineage, new_name, same_key
+from note_archiver.errors import ArchiverError
+from note_archiver.notes.names import FolderSpellings, base, lineage, new_name
 from note_archiver.notes.note import Reader, is_note
 from note_archiver.notes.scan import Version
+from note_archiver.notes.search import NoteTexts
 from note_archiver.plan.document import LEFT_HEADING, Document, Item, Section, parse
 from note_archiver.plan.evidence import folder_problem
 from note_archiver.plan.markup import CODE_SPAN, span_text
@@ -52,7 +53,7 @@ class PlanEditor:
         self._version: Version | None = None
         self._document = Document([])
         self._earlier: deque[list[Section]] = deque(maxlen=STEPS_KEPT)
-        self._texts: dict[str, str] = {}
+        self.texts = NoteTexts(reader)
         self.folders: dict[str | None, list[Item]] = {}
         self.problem: str | None = None  # with a folder that was typed by hand
         self.reload()
@@ -90,24 +91,6 @@ class PlanEditor:
     def location(self, path: str | None) -> str:
         """Where a note is on disk, or the plan itself."""
         return self._reader.sandbox.locate(path) if path else str(self.file)
-
-    def text_of(self, path: str) -> str:
-        try:
-            return self._reader.note(path).text
-        except Unreadable as error:
-            return f"({error})"
-
-    def search(self, query: str, carry_on: Callable[[], bool]) -> set[str]:
-        """The notes with every word of the query in their name or text. The first search reads them all."""
-        words, found = query.casefold().split(), set()
-        for _, item in self.lines(lambda folder, item: True):
-            if not carry_on():
-                break
-            if item.path not in self._texts:
-                self._texts[item.path] = f"{item.path}\n{self.text_of(item.path)}".casefold()
-            if all(word in self._texts[item.path] for word in words):
-                found.add(item.path)
-        return found
 
     def tick(self, paths: Collection[str], ticked: bool) -> None:
         self._change(set(paths), lambda item: _decided(item) if ticked else replace(item, ticked=False))
@@ -177,10 +160,8 @@ class PlanEditor:
         folder = self._reader.sandbox.typed_folder(typed)
         if problem := folder_problem(folder, self._reader.sandbox):
             raise ArchiverError(f"The {problem}.")
-        return next(
-            (known for known in self.destinations() if same_key(known) == same_key(folder) and known != respelling),
-            folder,
-        )
+        others = (known for known in self.destinations() if respelling not in lineage(known))
+        return FolderSpellings(others).of(folder)
 
     @contextmanager
     def _editing(self) -> Iterator[list[Section]]:

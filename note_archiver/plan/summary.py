@@ -14,7 +14,9 @@ from note_archiver.plan.document import STAMP, is_untouched
 from note_archiver.plan.evidence import Shown, check
 from note_archiver.plan.model import Plan
 from note_archiver.plan.render import render
-from note_archiver.state import data_dir, private, write_atomically
+from note_archiver.state import data_dir, keep_newest, private, write_atomically
+
+COPIES_KEPT = 100
 
 
 class PlanFile:
@@ -46,6 +48,7 @@ class PlanFile:
         if self.make_way():  # again, since planning takes time
             copy = private(data_dir() / "replaced") / f"{time.time_ns()}-{self.path.name}"
             shutil.copyfile(self.path, copy, follow_symlinks=False)
+            keep_newest(copy.parent, COPIES_KEPT)
             self._report(Notice(f"The replaced file is kept as {copy}"))
         write_atomically(self.path, text)
 

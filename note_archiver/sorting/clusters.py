@@ -9,7 +9,9 @@ import graspologic_native
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, departure, spread, top, unit, usual
+from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, spread, top, unit
+from note_archiver.sorting.handful import group_handful
+from note_archiver.sorting.latent import Latent
 
 MAX_GRAPH = 2500  # beyond this a sample is clustered, and the rest join their neighbours
 SCALES = ((20, 0.12), (40, 0.25), (100, 1.0))  # latent dimensions: at most, and as a share of the notes
@@ -30,6 +32,8 @@ def cluster(vectors: Vectors, runs: int = RUNS) -> Clusters:
     space = Space(vectors, sample)
     count = int(min(np.clip(0.85 * len(sample) ** 0.5, 2 if total < 9 else 3, 16), total - 1))
     neighbours, weights = _nearest(space, total, sample, count)
+    if total <= SMALL:
+        return Clusters(group_handful(space.likeness(sample), count), neighbours)
 
     graph = sparse.csr_matrix(
         (weights[sample].ravel(), neighbours[sample].ravel(), np.arange(len(sample) + 1) * count), (len(sample),) * 2
@@ -49,17 +53,16 @@ class Space:
         weighting, size = Weighting(vectors), len(sample)
         self._sample, self._scripts = sample, vectors.scripts
         self._probe = sample[:: max(1, size // 300)]
-        latent = _latent(weighting.words(vectors), sample, min(size, SCALES[-1][0]))
+        words = weighting.words(vectors)
+        latent = Latent(words[sample], SCALES[-1][0]).of(words)
         widths = [size] if size <= SMALL else [min(most, max(8, int(size * share))) for most, share in SCALES]
         within = [self._scaled(unit(latent[:, :width]), 1 / len(widths)) for width in widths]
         across = [self._scaled(vectors.subjects - vectors.subjects.mean(axis=0), 0.5 if size <= SMALL else 0.3)]
-        if vectors.landmarks is not None:
-            # Two notes with little in common can still both lean towards Cooking.
-            leanings = np.maximum(vectors.meaning @ vectors.landmarks.T, 0) ** 2
+        if vectors.meaning.size:
             say = vectors.trust * (1.0 if size <= SMALL else 0.6)
             views = across if vectors.meaning.any(axis=1).all() else within
             views += [self._scaled(weighting.meaning(vectors), say)]
-            views += [self._scaled(departure(leanings, usual(leanings)), say / 2)]
+            views += [self._scaled(weighting.leanings(vectors), say / 2)]
         self._within, self._across = np.hstack(within, dtype=np.float32), np.hstack(across, dtype=np.float32)
         probe = self._within[self._probe]
         same = (self._scripts[self._probe, None] == self._scripts[self._probe]) & ~np.eye(len(probe), dtype=bool)
@@ -84,25 +87,6 @@ class Space:
         return view * math.sqrt(say / max(scatter, 0.05))
 
 
-def _latent(words: sparse.csr_matrix, sample: Rows, width: int) -> Matrix:
-    """Latent semantic coordinates, the strongest first, by a randomised SVD of the sample."""
-    words = words[:, np.bincount(words[sample].indices, minlength=words.shape[1]) > 1]
-    rows = words[sample]
-    basis = np.random.default_rng(0).standard_normal((len(sample), min(len(sample), width + 20)), np.float32)
-    for _ in range(3):
-        basis = _strongest(rows @ (rows.T @ basis), basis.shape[1])
-    result: Matrix = words @ _strongest(rows.T @ basis, width)
-    return result
-
-
-def _strongest(columns: Matrix, count: int) -> Matrix:
-    """The main directions that these columns span, at right angles and of unit length."""
-    precise = columns.astype(np.float64)
-    strengths, rotation = np.linalg.eigh(precise.T @ precise)
-    scales = np.where(strengths > 1e-11 * strengths.max(), strengths.clip(1e-12) ** -0.5, 0)
-    return np.asarray(precise @ (rotation * scales)[:, ::-1][:, :count], np.float32)
-
-
 def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, Matrix]:
     """Each note's nearest notes in the sample, with weights that sum to one."""
     own_place = np.full(total, -1)
@@ -123,7 +107,7 @@ def _nearest(space: Space, total: int, sample: Rows, count: int) -> tuple[Rows, 
         scores = among if total == len(sample) else likeness(rows)
         scores -= handicap
         neighbours.append(top(scores, count))
-        weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3) ** (0.5 if total <= SMALL else 1))
+        weights.append(np.take_along_axis(scores, neighbours[-1], 1).clip(1e-3))
     weight = np.vstack(weights)
     return np.vstack(neighbours), weight / weight.sum(axis=1, keepdims=True)
 

@@ -10,7 +10,8 @@ from note_archiver.events import Report, counted
 from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
 from note_archiver.settings import Settings
-from note_archiver.sorting.features import Lexicon, Matrix, Vectors, Weighting
+from note_archiver.sorting.features import Lexicon, Matrix, Points, Weighting, spread
+from note_archiver.sorting.latent import Latent
 from note_archiver.sorting.meaning import Meaning
 from note_archiver.sorting.profile import Profile, profile
 
@@ -28,15 +29,19 @@ class Collection:
         vectors = self.lexicon.vectors(self.profiles)
         self.meaning, budget = Meaning(), max(ALWAYS_ENCODED + examples, len(notes) // 4)
         self.vectors = self.meaning.study(self.profiles, vectors, budget, settings, report)
-        self.weighting = Weighting(self.vectors)
-        self.points = self.weighting.points(self.vectors)
+        self._weighting, self._latent = Weighting(self.vectors), None
+        if examples:
+            sample = self._weighting.words(self.vectors.take(spread(np.arange(len(notes)))))
+            self._latent = Latent(sample, min(100, max(10, len(notes) // 8)))
+        self.points = self._weighting.points(self.vectors, self._latent)
 
-    def place(self, profiles: Sequence[Profile]) -> Vectors:
-        """Vectors for notes that came later."""
+    def place(self, profiles: Sequence[Profile]) -> Points:
+        """The points of notes that came later."""
         meaning = self.meaning.of_notes(profiles)
         if meaning.shape[1] != (width := self.vectors.meaning.shape[1]):
             meaning = np.zeros((len(profiles), width), np.float32)
-        return replace(self.lexicon.vectors(profiles), meaning=meaning)
+        vectors = replace(self.lexicon.vectors(profiles), meaning=meaning, landmarks=self.vectors.landmarks)
+        return self._weighting.points(vectors, self._latent)
 
 
 def profiles_of(notes: Sequence[Note], report: Report) -> list[Profile]:

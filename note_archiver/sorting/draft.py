@@ -14,11 +14,10 @@ from note_archiver.plan.document import STAMP
 from note_archiver.plan.model import Entry, Folder, Plan, Scope
 from note_archiver.settings import Settings
 from note_archiver.sorting.duplicates import duplicates
-from note_archiver.sorting.engine import Engine
+from note_archiver.sorting.engine import MIN_PILE, Engine
 from note_archiver.sorting.naming import keywords
 from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections, as_declined
-from note_archiver.sorting.topics import MIN_PILE
 from note_archiver.sorting.words import FUNCTION_WORDS
 
 LOOSE_ENDS = ["a", "an", "at", "because", "but", "by", "from", "in", "on", "or", "so", "was", "when"]

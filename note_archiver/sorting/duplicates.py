@@ -40,7 +40,7 @@ def _near(profiles: Sequence[Profile]) -> list[list[int]]:
         for row, key in enumerate(np.asarray(sketch).tolist()):
             other = first.setdefault(key, row)
             if other != row and row not in leader:
-                shared = len(np.intersect1d(profiles[row].ids, profiles[other].ids))
+                shared = len(np.intersect1d(profiles[row].ids, profiles[other].ids, assume_unique=True))
                 if shared >= NEAR * (len(profiles[row].ids) + len(profiles[other].ids) - shared):
                     leader[row] = leader.get(other, other)
     groups: dict[int, list[int]] = {}

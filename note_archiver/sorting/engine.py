@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from note_archiver.events import Progress, Report
-from note_archiver.notes.names import base, join, lineage, parent, top_level
+from note_archiver.notes.names import FolderSpellings, base, parent, same_key, top_level
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.plan.model import Entry
 from note_archiver.settings import Settings
@@ -17,11 +18,13 @@ from note_archiver.sorting.profile import Profile
 from note_archiver.sorting.rules import Corrections, overruled
 from note_archiver.sorting.subjects import subject_named
 from note_archiver.sorting.topics import Seat, find_topics
+from note_archiver.sorting.words import terms
 
-CORRECTION_EMPHASIS = 8.0
+CORRECTION_EMPHASIS, NAME_EMPHASIS = 8.0, 3.0
 NEIGHBOURS = 5
 MIN_FIT = 0.12  # below this a note is like no folder at all
-MIN_NEW_FOLDER = 3
+MIN_NEW_FOLDER, MIN_PILE = 3, 4  # notes: beside the user's folders, and where there are none
+ALONE = 0.7  # in log-odds: a note that comes alone has no companions to show that its subject is new
 
 
 class Engine:
@@ -35,7 +38,7 @@ class Engine:
         report: Report,
     ) -> None:
         self._settings, self.corrections, self._report = settings, corrections, report
-        self._folders = {folder.casefold(): folder for folder in folders}
+        self._folders, self._spellings = folders, FolderSpellings(folders)
         examples = [*filed, *map(_nameplate, folders)]
         self.collection = Collection([*loose, *examples], settings, report, min(len(examples), MAX_EXAMPLES))
         self.loose = np.arange(len(loose))
@@ -46,6 +49,7 @@ class Engine:
             paths = self.collection.paths
             homes = {row: self.collection.homes[row] for row in range(len(loose), len(paths))}
             emphasis = {row: CORRECTION_EMPHASIS for row in homes if paths[row] in corrections.rejected}
+            emphasis |= dict.fromkeys(range(len(paths) - len(folders), len(paths)), NAME_EMPHASIS)
             self.filer = Filer(self.collection.points, homes, emphasis)
             self.filer.calibrate(spread(self.filed))
 
@@ -56,22 +60,26 @@ class Engine:
             return []
         notes, profiles = collection.notes[: len(rows)], collection.profiles[: len(rows)]
         points = collection.points.take(rows)
-        entries = self._file(notes, points, self._novelty(points))
+        entries = self._file(notes, points, 4 * np.maximum(self._novelty(points) - 0.25, 0))
         self._report(Progress("Finding topics"))
         homeless = np.array([row for row in rows if not entries[row].ticked and not entries[row].reason], np.intp)
-        seats = find_topics(collection, homeless, np.concatenate([rows, self.filed]))
-        for folder in {top_level(seat.folder) for seat in seats.values()}:
-            members = np.array([row for row, seat in seats.items() if top_level(seat.folder) == folder])
-            if not self.filer or self._deserves_a_folder(members):
-                for row in members:
-                    entries[row] = self._seated(entries[row], seats[row])
+        is_enough = len(homeless) >= (MIN_NEW_FOLDER if self.filer else MIN_PILE)
+        seats = find_topics(collection, homeless, np.concatenate([rows, self.filed])) if is_enough else {}
+        for topic in sorted({top_level(seat.folder) for seat in seats.values()}):
+            members = np.array([row for row, seat in seats.items() if top_level(seat.folder) == topic])
+            if self.filer and not self._deserves_a_folder(members):
+                continue
+            own = self._own_folder(topic, {entries[row].folder or "" for row in members})
+            for row in members:
+                if seats[row].confidence >= 0.5 or not entries[row].folder:
+                    entries[row] = self._seated(entries[row], seats[row], own)
         return self.with_quotes(entries, profiles, points)
 
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
         """File notes that came after the study, without repeating it."""
         profiles = profiles_of(notes, self._report)
-        points = self.collection.weighting.points(self.collection.place(profiles))
-        return self.with_quotes(self._file(notes, points, np.zeros(len(notes))), profiles, points)
+        points = self.collection.place(profiles)
+        return self.with_quotes(self._file(notes, points, np.zeros(len(notes)), ALONE), profiles, points)
 
     def with_quotes(self, entries: list[Entry], profiles: Sequence[Profile], points: Points) -> list[Entry]:
         """Give each entry its title, and the passage that has most in common with its folder."""
@@ -108,7 +116,8 @@ class Engine:
                     found[place] = tuple(paths[inside[row]])
         return found
 
-    def _file(self, notes: Sequence[Note], points: Points, novelty: Matrix) -> list[Entry]:
+    def _file(self, notes: Sequence[Note], points: Points, doubts: Matrix, caution: float = 0.0) -> list[Entry]:
+        """`doubts` lower each note's odds, and `caution` raises the bar for "sure"."""
         entries = [Entry(note.path) for note in notes]
         if self.filer:
             rejected = self.corrections.rejected
@@ -117,13 +126,13 @@ class Engine:
             similar = self.similar(points, [verdict.folder for verdict in verdicts])
             returned = self._like_a_returned_note(points, verdicts)
             for place, verdict in enumerate(verdicts):
-                verdict = replace(verdict, odds=verdict.odds - 4 * max(0.0, float(novelty[place]) - 0.25))
+                verdict = replace(verdict, odds=verdict.odds - float(doubts[place]))
                 ticked = verdict.confidence >= 0.5 and verdict.fit >= MIN_FIT and not returned[place]
                 entries[place] = replace(
                     entries[place],
                     folder=verdict.folder,
                     ticked=ticked,
-                    sure=ticked and verdict.settled and verdict.odds >= self.filer.bar,
+                    sure=ticked and verdict.settled and verdict.odds >= self.filer.bar + caution,
                     confidence=verdict.confidence,
                     runner_up=verdict.runner_up,
                     similar=similar[place],
@@ -131,7 +140,7 @@ class Engine:
         entries = [
             overruled(e, note, self._settings.rules, self.corrections) for e, note in zip(entries, notes, strict=True)
         ]
-        return [replace(e, folder=self._folders.get(e.folder.casefold(), e.folder)) if e.folder else e for e in entries]
+        return [replace(e, folder=self._spellings.of(e.folder)) if e.by == "rule" and e.folder else e for e in entries]
 
     def _like_a_returned_note(self, points: Points, verdicts: list[Verdict]) -> Matrix:
         """Whether each note is more like one that the user took back out of its folder than like any there."""
@@ -164,25 +173,22 @@ class Engine:
         together = points.nearest(points, 3)[1][:, 1:].mean()
         return bool(together > max(0.1, 1.2 * points.nearest(examples, 2)[1].mean()))
 
-    def _seated(self, entry: Entry, seat: Seat) -> Entry:
+    def _seated(self, entry: Entry, seat: Seat, top: str) -> Entry:
         return replace(
             entry,
-            folder=self._spelled(seat.folder),
+            folder=self._spellings.of(top + seat.folder.removeprefix(top_level(seat.folder))),
             ticked=seat.confidence >= 0.5,
             confidence=seat.confidence,
             runner_up=entry.folder or seat.runner_up,
             similar=tuple(self.collection.paths[seat.similar]),
         )
 
-    def _spelled(self, folder: str) -> str:
-        """The user's own folder, if they have one of this name or for this subject."""
-        spelled = ""
-        for step in lineage(folder):
-            subject = subject_named(base(step))
-            twins = (own for own in self._folders.values() if parent(own) == spelled and subject_named(own) is subject)
-            wanted = join(spelled, base(step))
-            spelled = self._folders.get(wanted.casefold()) or (next(twins, wanted) if subject else wanted)
-        return spelled
+    def _own_folder(self, topic: str, guesses: set[str]) -> str:
+        """The user's folder for this subject, or one that its notes are like and its name holds: Zod for Zod Schema."""
+        subject, words = subject_named(topic), set(terms(topic))
+        twins = (own for own in self._folders if subject and not parent(own) and subject_named(own) is subject)
+        homes = (own for own in sorted(guesses) if set() < set(terms(base(own))) <= words)
+        return topic if same_key(topic) in map(same_key, self._folders) else next(chain(twins, homes), topic)
 
 
 def _nameplate(folder: str) -> Note:

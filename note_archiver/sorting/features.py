@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from note_archiver.sorting.latent import Latent
 from note_archiver.sorting.nouns import nouns, translations
 from note_archiver.sorting.profile import Profile
 from note_archiver.sorting.subjects import cue_weights, families, subjects
@@ -18,7 +20,7 @@ Rows = NDArray[np.intp]
 
 RARITY_POWER = 0.8
 LONE_TERM = 0.4  # a term of one note alone links nothing, and would only thin out the rest
-SUBJECT_SHARE, MEANING_SHARE = 0.15, 0.5
+SUBJECT_SHARE, MEANING_SHARE, LEANING_SHARE, LATENT_SHARE = 0.12, 0.35, 0.1, 0.1  # beside 1 for the words
 BLOCK = 250
 MAX_COMPARED = 3000
 
@@ -34,6 +36,11 @@ class Vectors:
 
     def __len__(self) -> int:
         return len(self.subjects)
+
+    @cached_property
+    def leanings(self) -> Matrix:
+        """Towards each subject, by meaning. Two notes with little in common can both lean towards Cooking."""
+        return self.meaning if self.landmarks is None else np.maximum(self.meaning @ self.landmarks.T, 0) ** 2
 
     def take(self, rows: Rows) -> "Vectors":
         parts = self.counts[rows], self.subjects[rows], self.meaning[rows], self.scripts[rows]
@@ -88,7 +95,7 @@ class Weighting:
         holders = np.bincount(vectors.counts.indices, minlength=vectors.counts.shape[1])
         rarity = np.log((len(vectors) + 1) / (np.maximum(holders, 1) + 0.5)).clip(0.01) ** RARITY_POWER
         self._rarity = np.where(holders > 1, rarity, LONE_TERM * rarity).astype(np.float32)
-        self._usual_meaning = usual(vectors.meaning)
+        self._usual_meaning, self._usual_leanings = usual(vectors.meaning), usual(vectors.leanings)
 
     def words(self, vectors: Vectors) -> sparse.csr_matrix:
         words = vectors.counts.copy()
@@ -101,11 +108,20 @@ class Weighting:
     def meaning(self, vectors: Vectors) -> Matrix:
         return departure(vectors.meaning, self._usual_meaning)
 
-    def points(self, vectors: Vectors) -> "Points":
-        dense = np.hstack([vectors.subjects * SUBJECT_SHARE**0.5, self.meaning(vectors) * MEANING_SHARE**0.5])
-        lengths = 1 + 0.6 * SUBJECT_SHARE + MEANING_SHARE * vectors.meaning.any(axis=1)
-        scale = np.asarray(lengths**-0.5, np.float32)
-        return Points(sparse.diags(scale) @ self.words(vectors), (dense * scale[:, None]).astype(np.float32))
+    def leanings(self, vectors: Vectors) -> Matrix:
+        return departure(vectors.leanings, self._usual_leanings)
+
+    def points(self, vectors: Vectors, latent: Latent | None = None) -> "Points":
+        words = self.words(vectors)
+        views = [
+            (SUBJECT_SHARE, vectors.subjects),
+            (MEANING_SHARE, self.meaning(vectors)),
+            (LEANING_SHARE, self.leanings(vectors)),
+            *([(LATENT_SHARE, unit(latent.of(words)))] if latent else []),
+        ]
+        dense = np.hstack([view * share**0.5 for share, view in views])
+        scale = ((1 + (dense**2).sum(axis=1)) ** -0.5).astype(np.float32)
+        return Points(sparse.diags(scale) @ words, (dense * scale[:, None]).astype(np.float32))
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from note_archiver.notes.names import lineage, top_level
 from note_archiver.sorting.features import Matrix, Points, Rows, top
 
 MAX_EXAMPLES = 2500  # for each level; the work grows with its cube
-DAMPING = 0.5
+DAMPING = 0.3
 WANTED_ACCURACY = 0.95  # at the least; in practice it comes out higher
 STRANGERS_LET_IN = 0.12
-LOWEST_BAR, USUAL_BAR, HIGHEST_BAR = 0.8, 2.2, 4.0  # for "sure", in log-odds
+LOWEST_BAR, USUAL_BAR, HIGHEST_BAR = 1.2, 2.2, 4.0  # for "sure", in log-odds
 SUBFOLDER_BAR = 1.2
 TICK_ODDS = -0.3
 FEW = 20
@@ -50,8 +50,8 @@ class Level:
         sizes = wanted.sum(axis=0)
         weights = sizes.mean() / sizes[classes] * emphasis[kept]  # a small folder has as much say as a large one
         kernel = self._points.likeness(self._points)
-        kernel[np.diag_indices(len(kept))] += DAMPING / weights
-        inverse = np.linalg.inv(kernel)
+        kernel[np.diag_indices(len(kept))] += DAMPING / weights.clip(max=200)
+        inverse = _inverse(kernel)
         self._coefficients = inverse @ wanted
         self._unseen = wanted - self._coefficients / np.diag(inverse)[:, None]
         self.as_strangers = wanted.copy()  # each example's scores had its whole folder not been there
@@ -107,7 +107,7 @@ class Filer:
         if (odds >= self.bar).sum() >= FEW:
             tried = right[odds >= self.bar]
             self.record = (
-                f"On your own notes, going by where they are now, sure is right {tried.mean():.0%} of the time "
+                f"On your own notes, going by where they are now, sure is right {100 * tried.sum() // len(tried)}% of the time "
                 f"({tried.sum():,} of {len(tried):,})."
             )
 
@@ -141,10 +141,18 @@ class Filer:
         return verdicts
 
 
+def _inverse(kernel: Matrix) -> Matrix:
+    """By Cholesky, which is several times faster than the general way."""
+    from scipy.linalg import cho_factor, lapack
+
+    upper = np.triu(lapack.dpotri(cho_factor(kernel.astype(np.float64), check_finite=False)[0])[0].astype(np.float32))
+    return np.asarray(upper + np.triu(upper, 1).T)
+
+
 def _odds(scores: Matrix) -> Matrix:
-    """From the best score and its rival, by a logistic fit over six people's folders."""
+    """From the best score and its rival, by a logistic fit over eleven collections."""
     second, best = np.sort(scores, axis=1)[:, -2:].T
-    return np.asarray(9 * best - 5.4 * np.maximum(second, 0) - 1.7)
+    return np.asarray(9.5 * best - 6.5 * np.maximum(second, 0) - 2.0)
 
 
 def _joined(outer: Verdict, inner: Verdict) -> Verdict:

@@ -13,7 +13,6 @@ from note_archiver.sorting.features import Rows
 from note_archiver.sorting.naming import Namer
 from note_archiver.sorting.subjects import subject_named
 
-MIN_PILE = 4
 SPLIT_FROM = 24  # a topic this large may be several, or have subfolders
 MIN_SUBFOLDER = 6
 SUBFOLDER_NAME, CLEAR_NAME, GOOD_NAME, WEAK_NAME, FAIR_NAME = 0.58, 0.6, 0.55, 0.4, 0.3
@@ -43,8 +42,6 @@ class Seat:
 
 def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, Seat]:
     """A seat for each of these notes that belongs with others. Names set them apart from the rest of `among`."""
-    if len(rows) < MIN_PILE:
-        return {}
     found, namer = cluster(collection.vectors.take(rows)), Namer(collection, among)
     topics = [Topic(group, namer.names(group)) for group in _groups(rows, found.labels) if len(group) > 1]
     splitter, smallest = Splitter(collection), max(MIN_SUBFOLDER, len(rows) // 120)

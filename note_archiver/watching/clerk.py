@@ -9,7 +9,7 @@ from note_archiver.errors import ArchiverError, explain
 from note_archiver.moving.corrections import corrections
 from note_archiver.moving.wishes import Wish
 from note_archiver.notes.names import base, parent, says_nothing
-from note_archiver.notes.note import Note, Reader
+from note_archiver.notes.note import Note
 from note_archiver.notes.scan import Version
 from note_archiver.notes.survey import Survey, survey
 from note_archiver.plan.evidence import folder_problem
@@ -41,7 +41,7 @@ class Clerk:
 
     def catch_up(self) -> None:
         reader, report = self._archiver.reader, self._archiver.report
-        reader.settings = Reader(self._archiver.root, **self._archiver.flags).settings
+        reader.settings = reader.read_settings()
         self._vault.refresh(report)
         listing = self._vault.listing
         self.survey = survey(reader, listing)

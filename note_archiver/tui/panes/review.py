@@ -1,6 +1,7 @@
 """Review and edit the plan."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual import on, work
@@ -18,7 +19,7 @@ from note_archiver.plan.document import Item
 from note_archiver.plan.editor import PlanEditor
 from note_archiver.tui.external import open_in_editor
 from note_archiver.tui.panes.listing import FolderList, NoteList
-from note_archiver.tui.screens.dialogs import Ask, PickFolder
+from note_archiver.tui.screens.dialogs import Ask, PickFolder, Question
 from note_archiver.tui.screens.doubts import Doubts
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.note_view import NoteView
@@ -93,32 +94,28 @@ class Review(Vertical, SessionWidget, can_focus=True):
             self.say("These notes have no folder yet. Press m to give one a folder.")
 
     def action_move(self) -> None:
-        paths, folder = [item.path for item in self._chosen()], self._folder
-        choices = self.editor.destinations() if self.editor else []
-        if self._folders.has_focus and folder:
-            self._ask(
-                PickFolder(f"Merge {folder} into", [name for name in choices if name != folder]),
-                lambda editor, into: editor.rename_folder(folder, into),
-            )
+        if not (editor := self.editor):
+            return
+        paths, choices = [item.path for item in self._chosen()], editor.destinations()
+        if self._folders.has_focus and (folder := self._folder):
+            others = [name for name in choices if name != folder]
+            self._ask(PickFolder(f"Merge {folder} into", partial(editor.rename_folder, folder), others))
         elif paths:
             what = paths[0] if len(paths) == 1 else plural(len(paths), "note")
-            self._ask(PickFolder(f"Move {what} to", choices), lambda editor, to: editor.move(paths, to))
+            self._ask(PickFolder(f"Move {what} to", partial(editor.move, paths), choices))
 
     def action_rename(self) -> None:
+        if not (editor := self.editor):
+            return
         if self._folders.has_focus and (folder := self._folder):
-            self._ask(
-                Ask("Rename the folder; use / to nest it", folder),
-                lambda editor, name: editor.rename_folder(folder, name),
-            )
+            self._ask(Ask("Rename the folder; use / to nest it", partial(editor.rename_folder, folder), folder))
         elif not self._folders.has_focus and self._notes.current:
             item = self._notes.current[1]
-            self._ask(
-                Ask("Rename the note", item.rename or base(item.path)),
-                lambda editor, name: editor.rename_note(item.path, name),
-            )
+            self._ask(Ask("Rename the note", partial(editor.rename_note, item.path), item.rename or base(item.path)))
 
     def action_new_folder(self) -> None:
-        self._ask(Ask("New folder; use / to nest it"), lambda editor, name: editor.create_folder(name))
+        if self.editor:
+            self._ask(Ask("New folder; use / to nest it", self.editor.create_folder))
 
     async def action_apply(self) -> None:
         await self.run_action("screen.show('dry-run')")
@@ -136,12 +133,10 @@ class Review(Vertical, SessionWidget, can_focus=True):
 
     def action_edit(self, plan: bool = False) -> None:
         with self.explained():
-            if self.editor and (plan or self._notes.current):
-                open_in_editor(
-                    self.app,
-                    self.editor.location(None if plan or not self._notes.current else self._notes.current[1].path),
-                )
-                self._edit(lambda editor: None)
+            note = self._notes.current[1].path if self._notes.current and not plan else None
+            if self.editor and (plan or note):
+                open_in_editor(self.app, self.editor.location(note))
+                self._edited()
 
     def action_focus(self, name: str) -> None:
         self.query_one(f"#{name}").focus()
@@ -149,6 +144,7 @@ class Review(Vertical, SessionWidget, can_focus=True):
     def action_search(self) -> None:
         self.add_class("searching")
         self._search.focus()
+        self._look_for(self._search.value)
 
     def action_clear(self) -> None:
         self._notes.marked, self._search.value = set(), ""
@@ -186,35 +182,37 @@ class Review(Vertical, SessionWidget, can_focus=True):
     @on(Rows.Highlighted, "#notes")
     def _show_note(self) -> None:
         if self.editor and (current := self._notes.current):
-            self._view.show_note(self.editor.line(current[1], current[0]), self.editor.text_of(current[1].path))
+            self._view.show_note(self.editor.line(current[1], current[0]), self.editor.texts.of(current[1].path))
         else:
             self._view.show_note(None)
 
     @work(thread=True, exclusive=True)
     def _look_for(self, query: str) -> None:
-        worker = get_current_worker()
-        found = self.editor.search(query, lambda: not worker.is_cancelled) if self.editor and query.strip() else None
+        worker, editor = get_current_worker(), self.editor
+        if editor is None or not (query.strip() or self.has_class("searching")):
+            found = None
+        else:  # with no query yet, this reads the notes while the user types
+            paths = [item.path for _, item in editor.lines(lambda *_: True)]
+            found = editor.texts.search(paths, query, lambda: not worker.is_cancelled)
         if not worker.is_cancelled:
-            self._found = found
+            self._found = found if query.strip() else None
             self.call_later(self._list_notes)
 
     def _chosen(self) -> list[Item]:
         return [item for _, item in self._notes.items] if self._folders.has_focus else self._notes.chosen()
 
-    def _ask(self, dialog: Ask | PickFolder, change: Callable[[PlanEditor, str], str | None]) -> None:
-        def answered(answer: str | None) -> None:
-            if answer:
-                self._edit(lambda editor: change(editor, answer))
+    def _ask(self, question: Question) -> None:
+        self.app.push_screen(question, lambda folder: None if folder is None else self._edited(folder))
 
-        self.app.push_screen(dialog, answered)
-
-    def _edit(self, change: Callable[[PlanEditor], str | None]) -> None:
-        """`change` may return a folder to go to."""
+    def _edit(self, change: Callable[[PlanEditor], None]) -> None:
         with self.explained():
             if self.editor:
-                folder = change(self.editor)
-                self._notes.marked = set()
-                self._redraw(folder or self._folder)
+                change(self.editor)
+                self._edited()
+
+    def _edited(self, go_to: str = "") -> None:
+        self._notes.marked = set()
+        self._redraw(go_to or self._folder)
 
     def _follow_file(self) -> None:
         with self.explained():

@@ -1,6 +1,6 @@
 """Small questions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from textual import on
@@ -12,6 +12,7 @@ from textual.fuzzy import Matcher
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
+from note_archiver.errors import ArchiverError, explain
 from note_archiver.notes.text import printable, printable_lines
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 
@@ -50,20 +51,37 @@ class Confirm(Dialog[bool]):
         self.dismiss(event.button.id == "yes")
 
 
-class Ask(Dialog[str]):
-    def __init__(self, title: str, value: str = "") -> None:
+class Question(Dialog[str]):
+    """Stays open, with the reason, for as long as `accept` refuses the answer. Closes with what that returns."""
+
+    def __init__(self, title: str, accept: Callable[[str], str | None]) -> None:
         super().__init__()
-        self._title, self._value = title, value
+        self._title, self._accept = title, accept
+        self._problem = Static(id="problem", markup=False)
+
+    def answer(self, text: str | None) -> None:
+        try:
+            self.dismiss((self._accept(text) or "") if text else None)
+        except (ArchiverError, OSError) as error:
+            self._problem.update(printable(explain(error)))
+            self._problem.display = True
+
+
+class Ask(Question):
+    def __init__(self, title: str, accept: Callable[[str], str | None], value: str = "") -> None:
+        super().__init__(title, accept)
+        self._value = value
 
     def compose(self) -> ComposeResult:
         with self.box(self._title, "enter save · esc cancel"):
             yield Input(printable(self._value), compact=True)
+            yield self._problem
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip() or None)
+        self.answer(event.value.strip())
 
 
-class PickFolder(Dialog[str]):
+class PickFolder(Question):
     """Fuzzy search over folders. A name that is not among them is offered as a new one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -71,14 +89,15 @@ class PickFolder(Dialog[str]):
         Binding("up", "step(-1)", show=False),
     ]
 
-    def __init__(self, title: str, folders: Sequence[str]) -> None:
-        super().__init__()
-        self._title, self._folders = title, folders
+    def __init__(self, title: str, accept: Callable[[str], str | None], folders: Sequence[str]) -> None:
+        super().__init__(title, accept)
+        self._folders = folders
         self._rows = Rows[str](self._paint, id="choices", empty="Type a name for a new folder.")
 
     def compose(self) -> ComposeResult:
         with self.box(self._title, "↑↓ choose · enter pick · esc cancel"):
             yield Input(placeholder="Search, or type a new name", compact=True)
+            yield self._problem
             yield self._rows
 
     def on_mount(self) -> None:
@@ -99,7 +118,7 @@ class PickFolder(Dialog[str]):
     @on(Input.Submitted)
     @on(Rows.Chosen)
     def _pick(self) -> None:
-        self.dismiss(self._rows.current)
+        self.answer(self._rows.current)
 
     def _paint(self, folder: str, width: int) -> Spans:
         return (

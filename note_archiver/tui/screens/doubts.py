@@ -1,5 +1,6 @@
 """The doubtful notes, one key each."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -46,10 +47,15 @@ class Doubts(Dialog[None], SessionWidget):
             self._next(edited=True)
 
     def action_runner_up(self) -> None:
-        self._move_to(self._line.runner_up)
+        with self.explained():
+            if folder := self._line.runner_up:
+                self._editor.move([self._line.path], folder)
+                self._next(edited=True)
 
     def action_move(self) -> None:
-        self.app.push_screen(PickFolder(f"Move {self._line.path} to", self._editor.destinations()), self._move_to)
+        path, editor = self._line.path, self._editor
+        question = PickFolder(f"Move {path} to", partial(editor.move, [path]), editor.destinations())
+        self.app.push_screen(question, lambda result: None if result is None else self._next(edited=True))
 
     def action_skip(self) -> None:
         self._next(edited=False)
@@ -59,12 +65,6 @@ class Doubts(Dialog[None], SessionWidget):
             if self._edited and self._edited.pop():
                 self._editor.step_back()
             self._show()
-
-    def _move_to(self, folder: str | None) -> None:
-        with self.explained():
-            if folder:
-                self._editor.move([self._line.path], folder)
-                self._next(edited=True)
 
     def _next(self, *, edited: bool) -> None:
         self._edited.append(edited)
@@ -76,7 +76,7 @@ class Doubts(Dialog[None], SessionWidget):
     def _show(self) -> None:
         line = self._line
         self.query_one(".dialog").border_title = f"Doubtful note {len(self._edited) + 1} of {len(self._lines)}"
-        self.query_one(NoteView).show_note(line, self._editor.text_of(line.path))
+        self.query_one(NoteView).show_note(line, self._editor.texts.of(line.path))
         keys = [("y", "accept", line.folder), ("o", "runner_up", line.runner_up), ("m", "move", "elsewhere")]
         keys += [("s", "skip", "skip"), ("u", "back", "back")]
         choices = (
