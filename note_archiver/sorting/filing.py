@@ -106,8 +106,9 @@ class Filer:
         self.bar = max(self.bar, float(np.quantile(_odds(self._levels[""].as_strangers), 1 - STRANGERS_LET_IN)))
         if (odds >= self.bar).sum() >= FEW:
             tried = right[odds >= self.bar]
+            percent = 100 * tried.sum() // len(tried)
             self.record = (
-                f"On your own notes, going by where they are now, sure is right {100 * tried.sum() // len(tried)}% of the time "
+                f"On your own notes, going by where they are now, sure is right {percent}% of the time "
                 f"({tried.sum():,} of {len(tried):,})."
             )
 
