@@ -89,9 +89,9 @@ def is_pinned(text: str) -> bool:
     return bool(PINNED.search(head[:1000] if head.startswith("#+") else split_front_matter(head)[0]))
 
 
-def plain(line: str) -> str:
+def plain(line: str, longest: int = 300) -> str:
     """A line without its Markdown."""
-    return " ".join(re.sub(r"[*`\[\]]|~~|==|\s#+$", "", MARKUP.sub("", line[:300])).split())
+    return " ".join(re.sub(r"[*`\[\]]|~~|==|\s#+$", "", MARKUP.sub("", line[:longest])).split())
 
 
 def _first_line_as_title(prose: str) -> str:

@@ -17,7 +17,6 @@ from note_archiver.errors import ArchiverError, Cancelled
 from note_archiver.events import Progress, Report, counted, silent
 from note_archiver.notes.note import digest_of
 
-TOKENS = 48  # the opening says as much about a note's subject as three times as many tokens do
 FEW = 7  # texts, which take no time to speak of
 RETRY_AFTER = 3600
 IS_ARM = platform.machine().lower() in ("arm64", "aarch64")
@@ -34,12 +33,12 @@ class NoEncoder(ArchiverError):
 
 
 class Encoder:
-    def __init__(self, name: str, report: Report) -> None:
-        self.name, self._report = name, report
+    def __init__(self, name: str, tokens: int, report: Report) -> None:
+        self.name, self._tokens, self._report = name, tokens, report
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A vector for each text. The model loads only for texts that the cache has not seen."""
-        keys = [f"{self.name} {digest_of(text)}" for text in texts]
+        keys = [f"{self.name} {self._tokens} {digest_of(text)}" for text in texts]
         known = cache.recall(keys)
         if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
             self._model  # noqa: B018  (load it once, before the threads want it)
@@ -62,7 +61,7 @@ class Encoder:
         from tokenizers import Truncation
 
         session, tokenizer = self._model
-        ids = np.array([tokenizer.encode(text, padding=None, truncation=Truncation(TOKENS)).ids], np.int64)
+        ids = np.array([tokenizer.encode(text, padding=None, truncation=Truncation(self._tokens)).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = session.run(None, {wanted.name: inputs[wanted.name] for wanted in session.get_inputs()})[0]
         vector = output.reshape(-1, output.shape[-1]).mean(axis=0)

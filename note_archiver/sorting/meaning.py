@@ -16,6 +16,11 @@ from note_archiver.sorting.subjects import subjects
 MOSTLY_ENGLISH = 0.9
 ENOUGH_ENGLISH = 0.25
 MULTILINGUAL_TRUST = 0.4  # it is the weaker encoder, and given a full say it blurs what the words tell apart
+TOKENS, MORE_TOKENS, FEW_NOTES = (
+    48,
+    128,
+    400,
+)  # reading on helps the English encoder a little, and is cheap only for a few
 KIN = 10
 YARDSTICK, TEACHERS = 600, 1500  # how many notes each one is compared with, and estimated from
 DAMPING = 0.3
@@ -36,7 +41,8 @@ class Meaning:
         choices += [(settings.encoder, True)] if english >= ENOUGH_ENGLISH else []
         for name, self._english_only in choices:
             if name != "none":
-                self._encoder = Encoder(name, report)
+                reads_on = self._english_only and len(profiles) <= FEW_NOTES
+                self._encoder = Encoder(name, MORE_TOKENS if reads_on else TOKENS, report)
                 try:
                     meaning = self._within_budget(profiles, vectors, budget)
                     landmarks = self.of_texts([subject.names["en"] for subject in subjects()])

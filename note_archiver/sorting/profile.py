@@ -18,6 +18,7 @@ from note_archiver.sorting.quotes import quotable
 from note_archiver.sorting.words import HAN_RUN, language_of, term_id, terms
 
 LEAD_TERMS = 30
+OPENING = 600  # characters
 COMMAND = re.compile(r"(?:^\$ (?:sudo )?|(?<=\s)`)([a-z][a-z0-9]+)(?= [a-z-])", re.MULTILINE)  # a tool, such as tmux
 CODE_ALIASES = {
     "js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "typescript", "py": "python", "rb": "ruby",
@@ -71,7 +72,7 @@ def profile(note: Note) -> Profile:
         title=title,
         language=language,
         phrases=phrases(titles, labels, code_languages, language),
-        opening=f"{parts.title or name}. {plain(' '.join(parts.prose[:600].split()))}",
+        opening=f"{parts.title or name}. {plain(parts.prose[: 2 * OPENING], 2 * OPENING)[:OPENING]}",
         quotes=quotes,
         quote_ids=[sorted(set(map(term_id, terms(quote, language)))) for quote in quotes],
         ids=np.fromiter(map(term_id, weights), np.uint32, len(weights)),
