@@ -63,7 +63,7 @@ class Archiver:
         if any(map(is_document, movable := found.loose + found.filed * scope.everything)):
             self.mover.vault.refresh(self.report, listing)
             found.set_aside(self.mover.vault.linked_documents(movable))
-        file = None if dry_run else PlanFile(output or self.plan_path, confirm, self.report)
+        file = None if dry_run else PlanFile(output or self.plan_path, self.root, confirm, self.report)
         has_work = bool(found.loose or (scope.everything and found.filed))
         if file and has_work:
             file.make_way()

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+from note_archiver.errors import ArchiverError
+
 APP = "note-archiver"
 HOME_VARIABLE = "NOTE_ARCHIVER_HOME"
 IDENTITY = "folder.json"
@@ -25,7 +27,14 @@ def cache_dir() -> Path:
 
 
 def data_dir() -> Path:
-    return private(_place("data", platformdirs.user_data_path))
+    directory = _place("data", platformdirs.user_data_path)
+    with suppress(OSError):
+        private(directory)
+    if not os.access(directory, os.W_OK):
+        raise ArchiverError(
+            f"The history is kept in {directory}, which cannot be written. Set {HOME_VARIABLE} to a folder that can."
+        )
+    return directory
 
 
 def _place(kind: str, usual: Callable[..., Path]) -> Path:

@@ -104,3 +104,28 @@ def test_the_shell_completes_commands_and_options(cli, monkeypatch):
     monkeypatch.setenv("COMP_WORDS", "note-archiver plan --ren")
     monkeypatch.setenv("COMP_CWORD", "2")
     assert cli().stdout.strip() == "plain,--rename"
+
+
+def test_a_folder_completes_in_place_of_a_command(cli, monkeypatch):
+    for name, value in {"_NOTE_ARCHIVER_COMPLETE": "bash_complete", "COMP_WORDS": "n 笔", "COMP_CWORD": "1"}.items():
+        monkeypatch.setenv(name, value)
+    assert cli().stdout.strip() == "dir,笔"
+
+
+def test_the_plan_never_replaces_a_note(samples, cli):
+    before = snapshot(samples)
+    assert "one of your notes" in cli("plan", samples, "--output", samples / "x.md", "--yes", status=1).stderr
+    assert snapshot(samples) == before
+
+
+def test_apply_fails_in_one_line_when_every_move_is_held_back(root, cli):
+    notes = {f"{n}.org": "[[attachment:p.png]]" for n in range(5)}
+    write(root, notes | {PLAN: plan_for({path: f"X/{path}" for path in notes})})
+    said = cli("apply", root, "--yes", status=1).stderr.splitlines()
+    assert (said[0].partition(": Org")[0], said[1]) == ("Note: 0.org and 4 more are held back", "Nothing can be moved.")
+
+
+def test_a_history_that_cannot_be_kept_names_the_remedy(root, cli, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("NOTE_ARCHIVER_HOME", str(tmp_path / "file"))
+    assert "Set NOTE_ARCHIVER_HOME" in cli("history", root, status=1).stderr

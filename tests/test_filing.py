@@ -164,3 +164,29 @@ def test_three_unrelated_strangers_become_no_folder(root):
 def test_a_new_topic_takes_the_users_own_name_for_its_subject(root):
     write(root, tidy(*THREE) | {"天文/old.md": "一份旧的清单", **{f"s{n}.md": about("Stars", n) for n in range(5)}})
     assert {entry.folder for entry in entries(root).values()} == {"天文"}
+
+
+def test_a_note_like_no_folder_is_listed_under_none(root):
+    write(root, tidy(*THREE) | {"s.md": about("Boats", 0)})
+    assert "# Left in place\n\n- `s.md`: fits no folder" in planned(root).text
+
+
+def test_a_folder_named_inbox_receives_nothing(root):
+    write(root, tidy("Music", "Money") | {"Inbox/g.md": about("Garden", 0), "n.md": about("Garden", 0) + "More."})
+    write(root, {".note-archiver.toml": 'inbox = ["Capture"]'})
+    assert entries(root)["n.md"].folder != "Inbox"
+
+
+def test_nothing_is_sure_where_the_folders_overlap(root):
+    mixed = {f"{'AB'[n % 3 == 0]}/{n}.md": about("Garden", 0) + f"w{n}" for n in range(30)}
+    write(root, mixed | {"n.md": about("Garden", 0)})
+    assert not entries(root)["n.md"].sure
+
+
+def test_no_record_is_claimed_on_folders_that_a_plan_just_made(root):
+    write(root, {f"{topic}{n}.md": about(topic, n) for topic in THREE for n in range(12)})
+    planned(root)
+    apply(root)
+    write(root, {"n.md": about("Music", 90)})
+    plan = planned(root).plan
+    assert (plan.entries["n.md"].sure, plan.remarks) == (True, [])

@@ -312,3 +312,26 @@ def test_links_keep_their_targets_the_preview_is_true_and_undo_is_exact(tmp_path
         assert all(text(root, path).startswith("Edited. ") for path in content if not path.endswith(".canvas"))
     else:
         assert snapshot(root) == before
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("img", "../In/img"), ("'./img/'", "'../In/img/'"), (".", "../In"), ("..\\In\\img", "..\\In\\img"), ("..", "..")],
+)
+def test_typoras_root_follows_the_note_and_its_files_stay_under_it(root, before, after):
+    note = "---\ntypora-root-url: {}\n---\n![](/c.png) ![](/n.assets/d.png)"
+    write(root, {"In/n.md": note.format(before), "In/img/c.png": "", "In/n.assets/d.png": ""})
+    apply(root, {"In/n.md": "Out/n.md"})
+    assert files(root) == {"Out/n.md", "In/img/c.png", "In/n.assets/d.png"}
+    assert text(root, "Out/n.md") == note.format(after)
+
+
+def test_typoras_root_at_the_top_and_its_folder_for_new_images_are_kept(root):
+    write(root, {"a.md": "---\ntypora-root-url: ./\n---\n", "旅 行.assets/p.png": ""})
+    write(root, {"旅 行.md": "---\ntypora-copy-images-to: ./旅 行.assets\n---\n"})
+    before = snapshot(root)
+    apply(root, {"a.md": "X/Y/a.md", "旅 行.md": "X/京都.md"})
+    assert "url: ../../\n" in text(root, "X/Y/a.md")
+    assert "to: ./京都.assets\n" in text(root, "X/京都.md")
+    undo(root)
+    assert snapshot(root).items() >= before.items()

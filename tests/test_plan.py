@@ -45,7 +45,7 @@ def moves(plan_text):
     ],
 )
 def test_a_plan_without_evidence_is_refused_and_not_written(root, listed, message):
-    file = PlanFile(root / PLAN, lambda question: True, print)
+    file = PlanFile(root / PLAN, root, lambda question: True, print)
     with pytest.raises(Refused, match=message):
         write_summary(Plan(dict(enumerate(listed))), Sandbox(root), NOTES, ["a.md"], file)
     assert not (root / PLAN).exists()

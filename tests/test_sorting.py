@@ -12,12 +12,16 @@ from note_archiver import cache
 from note_archiver.archiver import Archiver
 from note_archiver.events import Progress
 from note_archiver.notes.names import name_problem
+from note_archiver.notes.note import Note
 from note_archiver.notes.text import decode
-from note_archiver.plan.model import Scope
+from note_archiver.plan.model import Entry, Scope
 from note_archiver.settings import Settings
 from note_archiver.sorting import clusters, collection
 from note_archiver.sorting.handful import group_handful
 from note_archiver.sorting.nouns import nouns
+from note_archiver.sorting.profile import profile
+from note_archiver.sorting.quotes import quotable
+from note_archiver.sorting.renaming import renamed
 from note_archiver.sorting.subjects import subjects
 from note_archiver.sorting.words import language_of
 from note_archiver.state import cache_dir
@@ -224,3 +228,41 @@ def test_a_cache_from_another_version_is_removed(root):
     write(root, pile(["Garden", "Music"], 3))
     planned(root)
     assert [file.name for file in cache_dir().iterdir()] == [f"notes-{cache.VERSION}.sqlite"]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("Dentist at 7:20 with Dr. Patel. Ask about a night guard.", "Dentist at 7.20 with Dr. Patel.md"),
+        ("Oslo in May. The flight leaves early and the hotel is booked.", "Oslo in May.md"),
+        ("milk\neggs\nbread\nsoap\n", "milk, eggs, bread.md"),
+        ("Standup\n- release blocked\n- demo", "Standup.md"),
+        ("家长会：老师说要多练口算。", "家长会.md"),
+        ("password: hunter2hunter2", "password.md"),
+    ],
+)
+def test_an_untitled_note_is_named_by_its_opening(words, name):
+    note = Note("a1.md", words, "")
+    assert renamed(Entry(note.path, title=profile(note).title), note).rename == name
+
+
+@pytest.mark.parametrize(
+    ("words", "quote"),
+    [
+        ("---\ntags: [invoice]\n---\nroof", "roof"),
+        ("---\ncategories:\n  - Places\n---\n![[Map.base#Type]]", "Places"),
+        ("```sh\nls -la\n```", "ls -la"),
+        ("![[Map.base]]", "![[Map.base]]"),
+    ],
+)
+def test_a_note_with_no_prose_is_quoted_by_its_most_telling_line(words, quote):
+    assert quotable(words)[0] == quote
+
+
+def test_a_section_under_front_matter_is_no_title():
+    assert profile(Note("Kyoto.md", "---\ntype: city\n---\n## Trips\n", "")).title == ""
+
+
+def test_an_encoder_folder_that_is_missing_is_called_that(samples, monkeypatch, tmp_path):
+    monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", str(tmp_path / "nope"))
+    assert "a folder that does not exist" in planned(samples).plan.remarks[0]

@@ -144,11 +144,10 @@ async def test_search_finds_text_in_any_folder(small):
     assert ticked(small)["c.md"] == "B"
 
 
-async def test_the_doubtful_notes_take_one_key_each(root):
-    write(
-        root,
-        tidy("Garden", "Music") | {f"{n}.md": about(topic, 0) for n, topic in enumerate(["Boats", "Stars", "Money"])},
-    )
+async def test_the_doubtful_notes_take_one_key_each(root, monkeypatch):
+    monkeypatch.setattr("note_archiver.plan.model.FAINT", 0)
+    strangers = {f"{n}.md": about(topic, 0) for n, topic in enumerate(["Boats", "Stars", "Money"])}
+    write(root, tidy("Garden", "Music") | strangers)
     async with launched(root) as user:
         first, second, _ = user.app.screen.query_one("Review").editor.doubtful()
         await user.presses("d")

@@ -4,11 +4,15 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from note_archiver.cli import moving, planning, watching
 from note_archiver.cli.main import COMPLETION_VARIABLE, open_tui
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 HELP = """Tidy a folder of notes: a plan you can read, links that survive, and an exact undo.
 
@@ -24,7 +28,17 @@ HELP = """Tidy a folder of notes: a plan you can read, links that survive, and a
 """
 
 
-@click.group(help=HELP, options_metavar="[FOLDER] |", context_settings={"help_option_names": ["-h", "--help"]})
+class Commands(click.Group):
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """A folder may stand in place of a command."""
+        from click.shell_completion import CompletionItem
+
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="dir")]
+
+
+@click.group(
+    cls=Commands, help=HELP, options_metavar="[FOLDER] |", context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="note-archiver", message="%(package)s %(version)s")
 def app() -> None:
     pass

@@ -46,8 +46,10 @@ def apply(folder: Path, plan: Path | None, accept_unknown_links: bool, dry_run: 
         elif run:
             out.result(f"Run {run}: {changes.summary()}.")
             out.say(f"To take it back: {shlex.join(['note-archiver', 'undo', str(folder)])}")
-        else:
+        elif changes.moves or not changes.held:
             out.result(f"Dry run: {changes.summary()}." if changes.moves else "Nothing to move.")
+        if changes.held and not changes.moves:
+            raise ArchiverError("Nothing can be moved.")
 
 
 @click.command()

@@ -16,9 +16,12 @@ class Attachments:
 
     def of(self, note: str, new_path: str) -> Iterator[tuple[str, str]]:
         """Each file or folder that belongs to this note alone, with the name that it should get."""
+        links = self._vault.pages[note].links if note in self._vault.pages else []
+        if any(link.is_root for link in links):
+            return  # its files stay under that root
         yield from self._companions(note, new_path)
-        if parent(new_path) != parent(note) and note in self._vault.pages:
-            found = (self._vault.layout.resolve(note, link) for link in self._vault.pages[note].links)
+        if parent(new_path) != parent(note):
+            found = (self._vault.layout.resolve(note, link) for link in links)
             for path in sorted({target.path for target in found if target}):
                 is_beside = parent(path) == parent(note) and path in self._vault.listing.files
                 if (

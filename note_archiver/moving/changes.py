@@ -45,6 +45,7 @@ class Changes:
     # (file, target) of links that were dangling or doubtful and are left as written. Undo leaves them too.
     spared: list[tuple[str, str]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # what was asked for and will not happen, and why
+    held: int = 0  # how many of those are notes that cannot be moved
     unknown: dict[str, str] = field(default_factory=dict)  # files whose links cannot be seen, and why
 
     def summary(self) -> str:
@@ -59,8 +60,8 @@ class Changes:
         return ", ".join(f"{plural(count, noun)} {verb}" for count, noun, verb in parts if count) or "nothing to change"
 
     def blind_spot(self) -> str:
-        path, reason = next(iter(self.unknown.items()))
-        return f"The links in {plural(len(self.unknown), 'place')} are unknown and might break ({path}: {reason})."
+        examples = "; ".join(f"{path}: {reason}" for path, reason in list(self.unknown.items())[:5])
+        return f"The links in {plural(len(self.unknown), 'place')} are unknown and might break ({examples})."
 
     def refuse_if_blind(self) -> None:
         if self.unknown:

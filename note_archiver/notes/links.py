@@ -44,6 +44,9 @@ FILE_VALUE = re.compile(  # a whole value, or an item of a list
     r"""(?=["']?[ \t]*(?:\r?$|,|\](?!\])| #))""",
     re.MULTILINE,
 )
+TYPORA_FOLDER = re.compile(
+    r"""^typora-(?:root-url|copy-images-to):[ \t]*["']?([^\s"'][^\n"']*?)["']?[ \t]*\r?$""", re.MULTILINE
+)
 ORG_TEXT = r"(?:\\[\[\]]|[^\[\]\n])"
 ORG = re.compile(rf"\[\[(?:file:|(?=\.{{0,2}}/|~/))({ORG_TEXT}+?)((?:::{ORG_TEXT}*+)?(?<!\\)\](?:(?=\])|\[))")
 ORG_INCLUDE = re.compile(
@@ -66,6 +69,7 @@ class Link:
     shows_target: bool = False  # so a new target needs a label, to look the same
     in_table: bool = False
     in_json: bool = False
+    is_root: bool = False  # Typora reads the note's other paths from this folder
 
     @property
     def key(self) -> str:
@@ -101,6 +105,10 @@ def _markdown_links(text: str) -> list[Link]:
         value for found in PROPERTY.finditer(text, 0, body_start) for value in FILE_VALUE.finditer(text, *found.span(1))
     )
     links = [_verbatim("bare", value) for value in values if not REMOTE.match(value[1])]
+    links += [
+        replace(_verbatim("bare", found), target=found[1].replace("\\", "/"), is_root="root-url" in found[0])
+        for found in TYPORA_FOLDER.finditer(text, 0, body_start)
+    ]
     # Finding the code is slow, so it stops at the paragraph of the last thing that might be a link.
     if last := max((link.end for link in _inline_links(text, [])), default=0):
         end = gap.end() if (gap := BLANK_LINE.search(text, max(last, body_start))) else len(text)

@@ -49,7 +49,8 @@ def outline(text: str, *, org: bool = False) -> Outline:
 
     title = " ".join(_strings(properties.get("title")))
     if not title and (first := heading.search(body)) and first.start() < 300:
-        title, headings = headings[0], headings[1:]
+        is_section = properties and first[0].startswith("##")  # as in Obsidian, where the file's name is the title
+        title, headings = ("", headings) if is_section else (headings[0], headings[1:])
     tags = [tag for key in TAG_KEYS for value in _strings(properties.get(key)) for tag in re.split("[,，]", value)]
     tags += [tag for group in ORG_TAGS.findall(body) for tag in group.split(":")] if org else TAG.findall(prose)
     summary = [value for key in ("description", "summary", "aliases") for value in _strings(properties.get(key))]
@@ -99,7 +100,8 @@ def _first_line_as_title(prose: str) -> str:
     first, _, rest = prose.strip().partition("\n")
     line = plain(first)
     looks_like_title = rest and 1 < len(line) <= 60 and line[0].isalnum() and line[-1] not in ".,:;。，：；"
-    return line if looks_like_title and (rest[0] in "\n=-" or len(line) <= 30) else ""
+    is_list = all(len(other.encode()) < 16 and other[:1].isalpha() for other in rest.split("\n", 3)[:3] if other)
+    return line if looks_like_title and (rest[0] in "\n=-" or (len(line) <= 30 and not is_list)) else ""
 
 
 def _strings(value: object) -> list[str]:

@@ -46,7 +46,12 @@ def survey(reader: Reader, listing: Listing) -> Survey:
     found = Survey(inboxes=inboxes(reader, listing))
     for folder in sorted(listing.folders):
         closed = folder in listing.closed or UNPRINTABLE.search(folder) or ignored.match_file(f"{folder}/")
-        if closed or found.is_loose(f"{folder}/x") or habits.owner_of_folder(folder):
+        if (
+            closed
+            or found.is_loose(f"{folder}/x")
+            or INBOX_NAME.fullmatch(bare_name(folder))
+            or habits.owner_of_folder(folder)
+        ):
             found.off_limits.add(same_key(folder))
         elif found.may_receive(folder):
             found.folders.append(folder)

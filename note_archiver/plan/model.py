@@ -8,6 +8,7 @@ from note_archiver.notes.names import base, parent
 from note_archiver.plan.tree import tree_order
 
 Author = Literal["engine", "rule", "model"]
+FAINT = 0.2
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class Entry:
     runner_up: str | None = None
     similar: tuple[str, ...] = ()
     by: Author = "engine"
+
+    @property
+    def is_a_lead(self) -> bool:
+        """Whether its folder is worth the user's look, and more than the least bad of all."""
+        return self.folder is not None and (self.ticked or bool(self.reason) or self.confidence >= FAINT)
 
     @property
     def goes_somewhere(self) -> bool:

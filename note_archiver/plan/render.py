@@ -23,11 +23,13 @@ def render(plan: Plan) -> str:
     opening += [line for remark in remarks for line in (remark, "")]
     sections = [Section(None, [*opening, TREE_FENCE, "~~~", ""])]
     for folder, entries in plan.by_folder().items():
+        if not (entries := [entry for entry in entries if entry.is_a_lead]):
+            continue
         about = _about(plan.folders.get(folder, Folder()), folder in plan.existing or not folder)
         entries.sort(key=lambda entry: (not entry.ticked, entry.path.casefold()))
         sections.append(Section(folder, ["", about, "", *map(_item, entries), ""]))
 
-    left = {path: entry.reason for path, entry in plan.entries.items() if entry.folder is None} | plan.others
+    left = {path: e.reason or "fits no folder" for path, e in plan.entries.items() if not e.is_a_lead} | plan.others
     if left:
         lines = [f"- {code(path)}: {_inert(reason)}" for path, reason in left.items()]
         sections.append(Section(None, [LEFT_HEADING, "", *lines, ""]))

@@ -1,5 +1,6 @@
 """`write_summary`: the only way from a planner to the disk."""
 
+import os
 import shutil
 import time
 from collections.abc import Mapping
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from note_archiver.errors import ArchiverError, Cancelled, Unreadable
 from note_archiver.events import Confirm, Notice, Report
+from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.note import Note
 from note_archiver.notes.sandbox import MAX_FILE_BYTES, Sandbox
 from note_archiver.notes.text import decode
@@ -20,8 +22,8 @@ COPIES_KEPT = 100
 
 
 class PlanFile:
-    def __init__(self, path: Path, confirm: Confirm, report: Report) -> None:
-        self.path = path
+    def __init__(self, path: Path, root: Path, confirm: Confirm, report: Report) -> None:
+        self.path, self._root = path, root
         self._confirm, self._report = confirm, report
         self._may_replace: bytes | None = None
 
@@ -29,6 +31,8 @@ class PlanFile:
         """Ask before replacing someone's work. True if there is such work."""
         if not self.path.parent.is_dir() or self.path.is_dir():
             raise ArchiverError(f"The plan cannot be written to {self.path}: give a file in a folder that exists.")
+        if not os.access(self.path.parent, os.W_OK):
+            raise ArchiverError(f"{self.path.parent} is read-only. Write the plan elsewhere with --output FILE.")
         if not self.path.exists():
             return False
         try:
@@ -37,6 +41,9 @@ class PlanFile:
             text = ""
         if is_untouched(text):
             return False
+        is_among_notes = self.path.parent.resolve().is_relative_to(self._root) and self.path.name != PLAN_NAME
+        if is_among_notes and not STAMP.search(text):
+            raise ArchiverError(f"{self.path} is one of your notes. Give the plan another name.")
         if self._may_replace != text.encode():
             whose = "has your edits" if STAMP.search(text) else "was not written by note-archiver"
             if not self._confirm(f"{self.path.name} {whose}. Replace it?"):

@@ -56,10 +56,11 @@ class Space:
         words = weighting.words(vectors)
         latent = Latent(words[sample], SCALES[-1][0]).of(words)
         widths = [size] if size <= SMALL else [min(most, max(8, int(size * share))) for most, share in SCALES]
-        within = [self._scaled(unit(latent[:, :width]), 1 / len(widths)) for width in widths]
+        words_say = weighting.wordiness**3
+        within = [self._scaled(unit(latent[:, :width]), words_say / len(widths)) for width in widths]
         across = [self._scaled(vectors.subjects - vectors.subjects.mean(axis=0), 0.5 if size <= SMALL else 0.3)]
         if vectors.meaning.size:
-            say = vectors.trust * (1.0 if size <= SMALL else 0.6)
+            say = vectors.trust**words_say * (1.0 if size <= SMALL else 0.6)
             views = across if vectors.meaning.any(axis=1).all() else within
             views += [self._scaled(weighting.meaning(vectors), say)]
             views += [self._scaled(weighting.leanings(vectors), say / 2)]

@@ -1,14 +1,13 @@
 """The local planner: from a folder to a draft plan."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
 from note_archiver.events import Report
-from note_archiver.notes.names import legal_name, lineage, parent, says_nothing, suffix
+from note_archiver.notes.names import parent
 from note_archiver.notes.note import Note, Reading, is_note
-from note_archiver.notes.outline import is_pinned, plain
+from note_archiver.notes.outline import is_pinned
 from note_archiver.notes.survey import Survey
 from note_archiver.plan.document import STAMP
 from note_archiver.plan.model import Entry, Folder, Plan, Scope
@@ -16,11 +15,9 @@ from note_archiver.settings import Settings
 from note_archiver.sorting.duplicates import duplicates
 from note_archiver.sorting.engine import MIN_PILE, Engine
 from note_archiver.sorting.naming import keywords
+from note_archiver.sorting.renaming import renamed
 from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections, as_declined
-from note_archiver.sorting.words import FUNCTION_WORDS
-
-LOOSE_ENDS = ["a", "an", "at", "because", "but", "by", "from", "in", "on", "or", "so", "was", "when"]
 
 
 def why_not_sorted(note: Note) -> str | None:
@@ -65,24 +62,10 @@ def draft(
             as_declined(entry, corrections) for entry in entries if survey.is_loose(entry.path) or entry.goes_somewhere
         ]
         if scope.rename:
-            studied = zip(engine.collection.paths, engine.collection.profiles, strict=True)
-            openings = {path: "".join(profile.quotes[:1]) for path, profile in studied}
-            entries = [renamed(entry, openings.get(entry.path, "")) for entry in entries]
+            entries = [renamed(e, reading.notes[e.path]) if e.ticked else e for e in entries]
         _describe(plan, entries, engine)
     plan.entries = {entry.path: entry for entry in sorted(entries, key=lambda e: e.path)}
     return plan
-
-
-def renamed(entry: Entry, opening: str) -> Entry:
-    """Propose the title, or failing that the opening words, in place of a name that says nothing."""
-    if not entry.ticked or not says_nothing(entry.path):
-        return entry
-    words = legal_name(re.split(r"[,:] |[，：(（—]", plain(opening))[0], 50).split()
-    while words and words[-1].lower() in FUNCTION_WORDS["en"].split() + LOOSE_ENDS:
-        words.pop()
-    names = (legal_name(entry.title), " ".join(words))
-    name = next((name for name in names if name and not says_nothing(f"{name}.md")), None)
-    return replace(entry, rename=name and name + suffix(entry.path))
 
 
 def _checked(entry: Entry, survey: Survey, pile: int) -> Entry:
@@ -103,11 +86,11 @@ def _describe(plan: Plan, entries: list[Entry], engine: Engine) -> None:
     row_of = {path: row for row, path in enumerate(collection.paths)}
     members: dict[str, list[int]] = {}
     for entry in entries:
-        for folder in lineage(entry.folder or "")[-1:]:
-            members.setdefault(folder, []).append(row_of[entry.path])
+        if entry.folder and entry.is_a_lead:
+            members.setdefault(entry.folder, []).append(row_of[entry.path])
     plan.folders = {folder: Folder(keywords(collection, np.array(rows))) for folder, rows in members.items()}
     plan.remarks += collection.meaning.remarks
-    plan.remarks += [engine.filer.record] if engine.filer and engine.filer.record else []
+    plan.remarks += filter(None, [engine.record])
     count = len(engine.loose) + len(engine.filed)
     planned = {entry.path for entry in entries}
     plan.duplicates, plan.near_duplicates = (

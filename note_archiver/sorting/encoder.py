@@ -93,6 +93,8 @@ def _local_folder(name: str) -> Path | None:
         if not _model_in(folder):
             raise NoEncoder("has no tokenizer.json and onnx/model.onnx")
         return folder
+    if name.startswith((".", "~")) or os.path.isabs(name):
+        raise NoEncoder("is set to a folder that does not exist")
     from huggingface_hub.constants import HF_HUB_CACHE
 
     snapshots = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots").glob("*")

@@ -53,6 +53,12 @@ class Engine:
             self.filer = Filer(self.collection.points, homes, emphasis)
             self.filer.calibrate(spread(self.filed))
 
+    @property
+    def record(self) -> str:
+        """How often sure is right. Withheld where our own plan placed most of the notes."""
+        placed = sum(path in self.corrections.approved for path in self.collection.paths[self.filed])
+        return self.filer.record if self.filer and placed <= len(self.filed) / 2 else ""
+
     def sort_loose(self) -> list[Entry]:
         """Into the user's folders where they fit, and into new ones where several fit none."""
         collection, rows = self.collection, self.loose

@@ -21,6 +21,7 @@ Rows = NDArray[np.intp]
 RARITY_POWER = 0.8
 LONE_TERM = 0.4  # a term of one note alone links nothing, and would only thin out the rest
 SUBJECT_SHARE, MEANING_SHARE, LEANING_SHARE, LATENT_SHARE = 0.12, 0.35, 0.1, 0.1  # beside 1 for the words
+WORDY = 33  # different terms in a note
 BLOCK = 250
 MAX_COMPARED = 3000
 
@@ -95,6 +96,8 @@ class Weighting:
         holders = np.bincount(vectors.counts.indices, minlength=vectors.counts.shape[1])
         rarity = np.log((len(vectors) + 1) / (np.maximum(holders, 1) + 0.5)).clip(0.01) ** RARITY_POWER
         self._rarity = np.where(holders > 1, rarity, LONE_TERM * rarity).astype(np.float32)
+        # Jottings of a line or two share words only by chance, so there the other views must lead.
+        self.wordiness = float(np.clip(np.median(np.diff(vectors.counts.indptr)) / WORDY, 0.25, 1))
         self._usual_meaning, self._usual_leanings = usual(vectors.meaning), usual(vectors.leanings)
 
     def words(self, vectors: Vectors) -> sparse.csr_matrix:
@@ -117,11 +120,13 @@ class Weighting:
             (SUBJECT_SHARE, vectors.subjects),
             (MEANING_SHARE, self.meaning(vectors)),
             (LEANING_SHARE, self.leanings(vectors)),
-            *([(LATENT_SHARE, unit(latent.of(words)))] if latent else []),
+            *([(LATENT_SHARE * self.wordiness**2, unit(latent.of(words)))] if latent else []),
         ]
         dense = np.hstack([view * share**0.5 for share, view in views])
-        scale = ((1 + (dense**2).sum(axis=1)) ** -0.5).astype(np.float32)
-        return Points(sparse.diags(scale) @ words, (dense * scale[:, None]).astype(np.float32))
+        scale = ((self.wordiness**2 + (dense**2).sum(axis=1)) ** -0.5).astype(np.float32)
+        return Points(
+            sparse.diags(scale * np.float32(self.wordiness)) @ words, (dense * scale[:, None]).astype(np.float32)
+        )
 
 
 @dataclass(frozen=True)

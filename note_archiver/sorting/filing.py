@@ -102,9 +102,13 @@ class Filer:
         bars = np.arange(LOWEST_BAR, HIGHEST_BAR, 0.1)
         # The added half error keeps a short run of luck from lowering the bar.
         passing = [bar for bar in bars if right[odds >= bar].sum() >= WANTED_ACCURACY * ((odds >= bar).sum() + 0.5)]
-        self.bar = float(passing[0]) if passing else USUAL_BAR if right[odds >= USUAL_BAR].all() else HIGHEST_BAR
+        # Failing that, one error at the highest bar may be a misfiled note. More mean that nothing is sure.
+        fair = [bar for bar, allowed in ((USUAL_BAR, 0), (HIGHEST_BAR, 1)) if (~right[odds >= bar]).sum() <= allowed]
+        self.bar = float([*passing, *fair, math.inf][0])
         self.bar = max(self.bar, float(np.quantile(_odds(self._levels[""].as_strangers), 1 - STRANGERS_LET_IN)))
-        if (odds >= self.bar).sum() >= FEW:
+        if self.bar == math.inf:
+            self.record = "Your folders overlap too much for any note to be called sure."
+        elif (odds >= self.bar).sum() >= FEW:
             tried = right[odds >= self.bar]
             percent = 100 * tried.sum() // len(tried)
             self.record = (

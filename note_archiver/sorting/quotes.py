@@ -1,6 +1,7 @@
 """Passages that can stand as a note's evidence: verbatim, on one line, and free of secrets."""
 
 import re
+from itertools import islice
 
 from note_archiver.notes.outline import FENCE, HEADING, split_front_matter
 from note_archiver.notes.secrets import HIDDEN, mask
@@ -9,29 +10,38 @@ from note_archiver.notes.text import UNPRINTABLE
 CANDIDATES = 4
 MAX_BYTES = 130
 SEARCHED = 1000
+LINE_BREAK = re.compile(rf"{re.escape(HIDDEN)}|\x1b\[[\d;]*\w|{UNPRINTABLE.pattern}")
 BREAK = re.compile(
-    rf"(?<=[.!?])\s+(?=[A-Z])|[。！？；|\t]|\*\*|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
-    rf"|{re.escape(HIDDEN)}|\x1b\[[\d;]*\w|{UNPRINTABLE.pattern}"
+    rf"(?<=[.!?])(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\b(?:St|vs)\.)\s+(?=[A-Z])|[。！？；|\t]|\*\*|!\[\[[^\[\]\n]*\]\]"
+    rf"|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
+    rf"|{LINE_BREAK.pattern}"
 )
 LINE_MARK = re.compile(r"^(?:[\s>#*+-]|\[[ xX]\]|\d+[.)、](?!\d)|(?<=#\+)\w+:)+")
 
 
 def quotable(text: str) -> list[str]:
-    """Whole sentences of prose if there are any, otherwise whatever text there is."""
+    """Whole sentences of prose if there are any. Otherwise shorter pieces, and at the last any line."""
+    return passages(text, 24) or passages(text, 8) or _lines(text)
+
+
+def passages(text: str, shortest: int) -> list[str]:
+    """The first few pieces of prose that have so many bytes."""
+    safe = mask(split_front_matter(text)[1].lstrip()[:SEARCHED])
+    return _verbatim(BREAK.split(HEADING.sub("", FENCE.sub("\n", safe))), text, shortest)
+
+
+def _lines(text: str) -> list[str]:
     front, body = split_front_matter(text)
-    safe = mask(body.lstrip()[:SEARCHED])
-    prose = HEADING.sub("", FENCE.sub("\n", safe))
-    for source, shortest in ((prose, 24), (safe, 8), (f"{safe}\n{mask(front)}", 1)):
-        found = []
-        for piece in BREAK.split(source):
-            quote = _shortened(LINE_MARK.sub("", piece).strip(" *_,:;，：、[()（"))
-            if len(quote.encode()) >= shortest and re.search(r"\w", quote) and quote in text and mask(quote) == quote:
-                found.append(quote)
-                if len(found) == CANDIDATES:
-                    break
-        if found:
-            return found
-    return []
+    safe = f"{mask(body.lstrip()[:SEARCHED])}\n{mask(front)}"
+    pieces = [piece for piece in LINE_BREAK.split(safe) if not piece.lstrip().startswith(("```", "~~~"))]
+    telling = [piece for piece in pieces if not re.fullmatch(r"\s*(?:[\w-]+:|!\[\[.*)\s*", piece)]
+    return _verbatim(telling, text, 1) or _verbatim(LINE_BREAK.split(safe), text, 1)
+
+
+def _verbatim(pieces: list[str], text: str, shortest: int) -> list[str]:
+    quotes = (_shortened(LINE_MARK.sub("", piece).strip(" *_,:;，：、[()（")) for piece in pieces)
+    fit = (q for q in quotes if len(q.encode()) >= shortest and re.search(r"\w", q) and q in text and mask(q) == q)
+    return list(islice(fit, CANDIDATES))
 
 
 def _shortened(piece: str) -> str:

@@ -10,7 +10,7 @@ from note_archiver.notes.habits import bare_name
 from note_archiver.notes.names import base, lineage, parent, top_level
 from note_archiver.plan.model import Entry
 from note_archiver.sorting.engine import Engine
-from note_archiver.sorting.filing import Verdict
+from note_archiver.sorting.filing import HIGHEST_BAR, Verdict
 from note_archiver.sorting.subjects import subject_named
 from note_archiver.sorting.words import terms
 
@@ -58,7 +58,7 @@ def review(engine: Engine, settled: set[str]) -> list[Entry]:
         if home in merges:
             found[row] = Entry(path, merges[home], confidence=0.4, reason="its folder could be merged into this one")
         elif top_level(verdict.folder) != top_level(home) and verdict.odds >= 1:
-            is_clear = verdict.odds >= max(MISFILED_ODDS, engine.filer.bar)
+            is_clear = verdict.odds >= np.clip(engine.filer.bar, MISFILED_ODDS, HIGHEST_BAR).item()
             reason = "is more like this folder than its own"
             found[row] = Entry(path, verdict.folder, is_clear, False, verdict.confidence, reason=reason, runner_up=home)
     rows = np.array(list(found), np.intp)

@@ -33,7 +33,11 @@ FUNCTION_WORDS = {
     "nl": "het een van niet zijn voor met op dat",
 }
 # The stop-word lists come from web search, and drop these although notes are often about them.
-MEANINGFUL = {"shell", "web", "computer", "html", "http", "test", "research", "home", "system", "novel", "ai", "c++"}
+MEANINGFUL = {
+    "ai", "bill", "buy", "c++", "computer", "cv", "fire", "gp", "home", "html", "http", "novel", "research", "room",
+    "shell", "system", "test", "tv", "web",
+}  # fmt: skip
+WEEKDAYS = {"mon", "tue", "tues", "wed", "thu", "thurs", "fri", "sat"}  # or "Wed" would be a wedding
 
 
 def language_of(text: str) -> str:
@@ -103,7 +107,7 @@ def term_id(term: str) -> int:
 def stop_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
-    return frozenset(stopwordsiso.stopwords(["en", language[:2]]) - MEANINGFUL)
+    return frozenset(stopwordsiso.stopwords(["en", language[:2]]) - MEANINGFUL | WEEKDAYS)
 
 
 @cache

@@ -118,7 +118,7 @@ class Clerk:
     def _file(self, entry: Entry) -> Decision | None:
         path, folder = entry.path, entry.folder
         if folder is None or not entry.sure:
-            guess = f"maybe {folder}, {entry.confidence:.0%}" if entry.ticked else "like none of your folders"
+            guess = f"maybe {folder}, {entry.confidence:.0%}" if entry.is_a_lead else "like none of your folders"
             guess = "you undid its last move" if path in self._corrections.undone else guess
             return Decision(path, "waits", f"({entry.reason or guess})", is_doubtful=not entry.reason)
         if problem := folder_problem(folder, self._vault.sandbox):

@@ -93,10 +93,10 @@ class Watcher:
             }
             self._memory.save()
         self._settling.see(self._memory.undecided(loose), self._memory.waiting, unobserved=True)
-        filer = self._clerk.engine.filer if self._clerk.engine else None
-        record = f" {filer.record}" if filer and filer.record else ""
-        waiting = f" Left for review: {plural(count, 'note')}." if (count := len(self._review())) else ""
-        self._tell(Notice(f"Watching {self._root.name}{' (dry run)' * self._options.dry_run}.{record}{waiting}"))
+        if count := len(self._review()):
+            self._tell(Notice(f"Left for review: {plural(count, 'note')}."))
+        record = self._clerk.engine.record if self._clerk.engine else ""
+        self._tell(Notice(f"Watching {self._root.name}{' (dry run)' * self._options.dry_run}. {record}".strip()))
 
     def _look(self) -> float:
         """Do what is due. Returns the seconds until something else may be."""

@@ -94,7 +94,7 @@ class NoteList(Rows[Placed]):
         name = item.path + (f" → {item.rename}" if item.rename else "")
         about = (known.title or (says_nothing(item.path) and known.quote) or "") if known else ""
         aside = item.rest if folder is None else "" if tells(item.rename or item.path, about) else about
-        where = "" if folder == self.folder or folder is None else f" {base(folder)}"
+        where = "" if folder == self.folder or folder is None else " " + fitted(base(folder), width // 4).rstrip()
         strength = f"{known.confidence:4.0%} " if known and folder == known.folder and known.confidence else "     "
         room = width - 10 - cell_len(where)
         name = fitted(name, min(room, max(cell_len(name) + 2, min(22, room // 2))))

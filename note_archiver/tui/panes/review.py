@@ -39,7 +39,7 @@ class Review(Vertical, SessionWidget, can_focus=True):
         Binding("slash", "search", "Search", show=False, tooltip="Search names and text"),
         Binding("e", "edit", "Edit note", show=False, tooltip="Open the note in $EDITOR"),
         Binding("E", "edit(True)", "Edit plan", show=False, tooltip="Open the plan in $EDITOR"),
-        Binding("u,ctrl+z", "step_back", "Step back", show=False, tooltip="Take back the last edit to the plan"),
+        Binding("u,ctrl+z", "step_back", "Step back", show=False, tooltip="Undo the last edit to the plan"),
         Binding("left,h", "focus('folders')", show=False),
         Binding("right,l", "focus('notes')", show=False),
         Binding("escape", "clear", show=False),

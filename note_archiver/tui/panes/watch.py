@@ -13,6 +13,7 @@ from textual.widgets import Checkbox, Static
 
 from note_archiver.errors import explain
 from note_archiver.events import Event
+from note_archiver.notes.names import base
 from note_archiver.notes.text import printable
 from note_archiver.tui.panes.history import undo_run
 from note_archiver.tui.session import SessionWidget
@@ -128,10 +129,14 @@ class Watch(Vertical, SessionWidget):
 
 def _paint_decision(decision: Decision, width: int) -> Spans:
     tone = {"moved": "added", "would move": "folder", "waits": "doubt", "later": "doubt"}.get(decision.action, "dim")
+    name, detail = base(decision.path), decision.detail
+    if cell_len(f"{decision.path} {detail}") > width - 21:
+        detail = detail.replace(f"/{name} (", "/ (")
+    path = fitted(decision.path, max(16, width - 22 - cell_len(detail))).rstrip()
     return [
         ("dim", f"{decision.clock}  "),
         (tone, f"{decision.verb:<10} "),
-        ("plain", fitted(f"{decision.path} {decision.detail}", width - 21)),
+        ("plain", fitted(f"{path} {detail}", width - 21)),
     ]
 
 

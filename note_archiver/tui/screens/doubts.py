@@ -80,7 +80,9 @@ class Doubts(Dialog[None], SessionWidget):
         keys = [("y", "accept", line.folder), ("o", "runner_up", line.runner_up), ("m", "move", "elsewhere")]
         keys += [("s", "skip", "skip"), ("u", "back", "back")]
         choices = (
-            Content.assemble((f"{key} ", "bold $text-accent"), printable(label)).stylize(f"@click=screen.{action}")
+            Content.assemble((f"{key}\N{NO-BREAK SPACE}", "bold $text-accent"), printable(label)).stylize(
+                f"@click=screen.{action}"
+            )
             for key, action, label in keys
             if label
         )
