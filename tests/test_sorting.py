@@ -19,6 +19,7 @@ from note_archiver.settings import Settings
 from note_archiver.sorting import clusters, collection
 from note_archiver.sorting.handful import group_handful
 from note_archiver.sorting.nouns import nouns
+from note_archiver.sorting.phrases import phrases
 from note_archiver.sorting.profile import profile
 from note_archiver.sorting.quotes import quotable
 from note_archiver.sorting.renaming import renamed
@@ -266,3 +267,20 @@ def test_a_section_under_front_matter_is_no_title():
 def test_an_encoder_folder_that_is_missing_is_called_that(samples, monkeypatch, tmp_path):
     monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", str(tmp_path / "nope"))
     assert "a folder that does not exist" in planned(samples).plan.remarks[0]
+
+
+def test_a_japanese_name_ends_before_its_particle():
+    assert {text for text, _ in phrases(["バックアップの設定をする"], [], [], "ja").values()} >= {"バックアップ"}
+
+
+def test_jottings_are_sorted_by_what_they_mean_and_not_by_chance_words(root):
+    jottings = {
+        "Health": ["dentist", "ibuprofen headache", "prescription pharmacy", "doctor fever", "clinic vaccine"],
+        "Travel": ["flight hotel", "passport visa", "hostel airport", "itinerary luggage", "layover boarding"],
+        "Cars": ["tires brakes", "mechanic windshield", "odometer sedan", "dealership mileage", "coolant tires"],
+    }
+    chance = ["zebra", "quartz", "walrus", "fjord", "nymph"]
+    write(
+        root, {f"{k[:2]}{n}.md": f"{words} {chance[n]}" for k, each in jottings.items() for n, words in enumerate(each)}
+    )
+    assert groups(entries(root)) == {k: {f"{k[:2]}{n}.md" for n in range(5)} for k in jottings}

@@ -14,7 +14,7 @@ from note_archiver.settings import Settings
 from note_archiver.sorting.collection import Collection, profiles_of
 from note_archiver.sorting.features import Matrix, Points, Rows, spread
 from note_archiver.sorting.filing import MAX_EXAMPLES, Filer, Verdict
-from note_archiver.sorting.profile import Profile
+from note_archiver.sorting.quoting import with_quotes
 from note_archiver.sorting.rules import Corrections, overruled
 from note_archiver.sorting.subjects import subject_named
 from note_archiver.sorting.topics import Seat, find_topics
@@ -79,35 +79,15 @@ class Engine:
             for row in members:
                 if seats[row].confidence >= 0.5 or not entries[row].folder:
                     entries[row] = self._seated(entries[row], seats[row], own)
-        return self.with_quotes(entries, profiles, points)
+        return with_quotes(self.collection, self.filed, entries, profiles, points)
 
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
         """File notes that came after the study, without repeating it."""
         profiles = profiles_of(notes, self._report)
         points = self.collection.place(profiles)
-        return self.with_quotes(self._file(notes, points, np.zeros(len(notes)), ALONE), profiles, points)
-
-    def with_quotes(self, entries: list[Entry], profiles: Sequence[Profile], points: Points) -> list[Entry]:
-        """Give each entry its title, and the passage that has most in common with its folder."""
-        by_folder: dict[str | None, list[int]] = {}
-        for place, entry in enumerate(entries):
-            by_folder.setdefault(entry.folder, []).append(place)
-        homes = self.collection.homes[self.filed]
-        quoted = list(entries)
-        for folder, places in by_folder.items():
-            residents = self.collection.points.words[self.filed[homes == folder][:200]]
-            typical = np.asarray(points.words[places].sum(axis=0) + residents.sum(axis=0)).ravel()
-            quotes = [ids for place in places for ids in profiles[place].quote_ids]
-            weights = typical[self.collection.lexicon.columns([term for ids in quotes for term in ids])]
-            owners = np.repeat(np.arange(len(quotes)), [len(ids) for ids in quotes])
-            worth = iter(np.bincount(owners, weights, len(quotes)).tolist())
-            for place in places:
-                entry, profile = entries[place], profiles[place]
-                ranked = [(next(worth) * 0.9**order, quote) for order, quote in enumerate(profile.quotes)]
-                quoted[place] = replace(entry, title=profile.title, quote=max(ranked)[1] if ranked else None)
-                if not ranked:
-                    quoted[place] = replace(quoted[place], ticked=False, sure=False, reason="has nothing safe to quote")
-        return quoted
+        return with_quotes(
+            self.collection, self.filed, self._file(notes, points, np.zeros(len(notes)), ALONE), profiles, points
+        )
 
     def similar(self, points: Points, folders: Sequence[str]) -> list[tuple[str, ...]]:
         """For each point, the filed notes most like it in or under its folder."""

@@ -7,7 +7,8 @@ from note_archiver.sorting.words import HAN, HAN_RUN, simplified, stop_words, te
 
 Phrases = dict[str, tuple[str, bool]]  # by its terms, joined by spaces: each phrase, and whether it is a label
 
-TOKEN = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}](?:[^\W_{HAN}]|\.js\b|\+\+)*|[^\s-]")
+APART = f"{HAN}\u3041-\u309f"  # Chinese is split by its dictionary, and hiragana is only grammar
+TOKEN = re.compile(rf"[{HAN}]+|[^\W\d_{APART}](?:[^\W_{APART}]|\.js\b|\+\+)*|[^\s-]")
 KOREAN_PARTICLE = re.compile(r"(?<=[가-힣]{2})(?:에서|으로|이란|하기|[을를은는의와과란])$")
 NOUNS = ("n", "vn", "l", "j")  # jieba's tags for nouns begin like this
 DATA_FORMATS = {"xml", "json", "yaml", "toml", "ini", "properties", "csv", "diff", "markdown", "md", "html", "math"}

@@ -11,6 +11,7 @@ from note_archiver.notes.names import base, lineage, parent, top_level
 from note_archiver.plan.model import Entry
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.filing import HIGHEST_BAR, Verdict
+from note_archiver.sorting.quoting import with_quotes
 from note_archiver.sorting.subjects import subject_named
 from note_archiver.sorting.words import terms
 
@@ -67,7 +68,7 @@ def review(engine: Engine, settled: set[str]) -> list[Entry]:
     points = collection.points.take(rows)
     similar = engine.similar(points, [entry.folder or "" for entry in found.values()])
     entries = [replace(entry, similar=alike) for entry, alike in zip(found.values(), similar, strict=True)]
-    return engine.with_quotes(entries, [collection.profiles[row] for row in rows], points)
+    return with_quotes(collection, engine.filed, entries, [collection.profiles[row] for row in rows], points)
 
 
 def _merges(paths: list[str], verdicts: list[Verdict]) -> dict[str, str]:
