@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -14,6 +15,7 @@ FOLDER_FILE = ".note-archiver.toml"
 # The folder's file may come from someone else, so it cannot say where notes are sent or what is run.
 FOLDER_KEYS = ("inbox", "ignore", "rules", "guidance", "encodings")
 ENVIRONMENT_KEYS = ("model", "base_url", "api", "context_tokens", "encoder", "multilingual_encoder")
+KEY = re.compile(r"^[^\S\n]*\w+[^\S\n]*=[^\S\n]*(?=[\"'\[\d])", re.MULTILINE)
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
@@ -77,7 +79,9 @@ def save_model(user_text: str, model: str, base_url: str) -> None:
 
 def _parse(text: str, file: Path, allowed: list[str]) -> dict[str, Any]:
     try:
-        values = tomllib.loads(text)
+        values = tomllib.loads(
+            KEY.sub(lambda key: " ".join(key[0].split()), text)
+        )  # pasted from a page, it has odd spaces
     except tomllib.TOMLDecodeError as error:
         raise ArchiverError(f'{file}: {error}. Write key = "text", with straight quotes and / in paths.') from error
     for key, value in values.items():

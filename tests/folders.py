@@ -10,6 +10,7 @@ import pytest
 from note_archiver.archiver import Archiver
 from note_archiver.plan.markup import code
 from note_archiver.plan.model import Scope
+from note_archiver.state import HOME_VARIABLE
 
 SAMPLES = Path(__file__).parent.parent / "sample_notes"
 PLAN = "ARCHIVE_PLAN.md"
@@ -21,6 +22,12 @@ WORDS = {
     "Boats": "anchor hull mast keel rudder harbour sail mooring tide buoy dinghy starboard",
 }
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files or signals")
+
+
+def fresh_root(tmp_path_factory):
+    """With a history of its own, or each example of a property would be slower than the last."""
+    os.environ[HOME_VARIABLE] = str(tmp_path_factory.mktemp("state"))
+    return tmp_path_factory.mktemp("notes").resolve()
 
 
 def write(root, files):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from note_archiver.archiver import Archiver
 from note_archiver.notes.links import find_links
 from note_archiver.notes.text import decode
-from tests.folders import PLAN, apply, files, plan_for, posix_only, snapshot, text, undo, write
+from tests.folders import PLAN, apply, files, fresh_root, plan_for, posix_only, snapshot, text, undo, write
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_links_found_in_any_text_are_where_they_say(words, path):
 
 @given(soup)
 def test_any_text_comes_through_apply_and_undo(tmp_path_factory, words):
-    root = tmp_path_factory.mktemp("soup")
+    root = fresh_root(tmp_path_factory)
     write(root, {"a.md": words, "b.md": "b", PLAN: plan_for({"a.md": "X/a.md", "b.md": "Y (1)/c.md"})})
     before = snapshot(root)
     if apply(root).moves:
@@ -282,7 +282,7 @@ def link_numbers(root):
 @given(vaults(), st.booleans())
 def test_links_keep_their_targets_the_preview_is_true_and_undo_is_exact(tmp_path_factory, vault, edits_after):
     content, targets, moves = vault
-    root = tmp_path_factory.mktemp("vault")
+    root = fresh_root(tmp_path_factory)
     write(root, content | {PLAN: plan_for(moves)})
     before = snapshot(root)
     archiver = Archiver(root)

@@ -2,7 +2,7 @@ import pytest
 
 from note_archiver.errors import ArchiverError
 from note_archiver.notes.note import Reader, user_config_text
-from note_archiver.settings import save_model
+from note_archiver.settings import load_settings, save_model
 from note_archiver.state import config_file
 from tests.folders import write
 
@@ -54,3 +54,7 @@ def test_saving_a_model_keeps_the_rest_of_the_file(root):
     save_model(user_config_text(), "tiny", "localhost:1234")
     assert "# mine" in user_config_text()
     assert (Reader(root).settings.model, Reader(root).settings.rules[0].folder) == ("tiny", "A")
+
+
+def test_spaces_pasted_from_a_web_page_are_spaces():
+    assert load_settings('\xa0model\u3000=\xa0"a\xa0b"').model == "a\xa0b"
