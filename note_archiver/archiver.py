@@ -139,9 +139,10 @@ def plan_as_json(planned: Planned) -> dict[str, object]:
         "remarks": plan.remarks,
         "notes": [vars(entry) | {"confidence": round(entry.confidence, 3)} for entry in plan.entries.values()],
         "folders": [
-            {"path": folder, "new": folder not in plan.existing, "notes": len(entries)}
+            {"path": folder, "new": folder not in plan.existing, "notes": count}
             | (asdict(plan.folders[folder]) if folder in plan.folders else {})
             for folder, entries in plan.by_folder().items()
+            if (count := sum(entry.is_a_lead for entry in entries))
         ],
         "other_files": plan.others,
         "duplicates": plan.duplicates,

@@ -71,17 +71,20 @@ def save_model(user_text: str, model: str, base_url: str) -> None:
     import tomlkit
 
     _parse(user_text, config_file(), [field.name for field in fields(Settings)])
-    document = tomlkit.parse(user_text)
+    document = tomlkit.parse(_plainly_spaced(user_text))
     document.update(model=model, base_url=base_url)
     private(config_file().parent)
     write_atomically(config_file().resolve(), tomlkit.dumps(document))
 
 
+def _plainly_spaced(text: str) -> str:
+    """Pasted from a web page, or typed in Chinese, a key may have odd spaces around it."""
+    return KEY.sub(lambda key: re.sub(r"[^\S\t]", " ", key[0]), text)
+
+
 def _parse(text: str, file: Path, allowed: list[str]) -> dict[str, Any]:
     try:
-        values = tomllib.loads(
-            KEY.sub(lambda key: " ".join(key[0].split()), text)
-        )  # pasted from a page, it has odd spaces
+        values = tomllib.loads(_plainly_spaced(text))
     except tomllib.TOMLDecodeError as error:
         raise ArchiverError(f'{file}: {error}. Write key = "text", with straight quotes and / in paths.') from error
     for key, value in values.items():

@@ -217,6 +217,7 @@ def test_private_notes_and_secrets_never_leave(pile, server):
         "Journal/x.md": "canary",
         "my diary.md": about("Garden", 50) + "canary",
         "tagged.md": about("Garden", 51) + "canary #diary",
+        "a9.md": "---\nmood: low\n---\n## Diary\n" + about("Garden", 53) + "canary",
     }
     secret = "# Shed 13800138000\n" + about("Garden", 52) + "password: swordfish"
     write(pile, private | {".noteignore": "ignored.md", "shed.md": secret})

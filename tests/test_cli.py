@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from note_archiver.cli.commands import app
+from note_archiver.cli.main import COMMANDS
 from tests.folders import PLAN, files, plan_for, snapshot, write
 
 HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "huggingface_hub", "rjieba", "docx", "pydantic"}
@@ -118,11 +120,16 @@ def test_the_plan_never_replaces_a_note(samples, cli):
     assert snapshot(samples) == before
 
 
-def test_apply_fails_in_one_line_when_every_move_is_held_back(root, cli):
-    notes = {f"{n}.org": "[[attachment:p.png]]" for n in range(5)}
+def test_apply_fails_briefly_when_every_move_is_held_back(root, cli):
+    notes = {f"{n}.org": "[[attachment:p.png]]" for n in range(15)}
     write(root, notes | {PLAN: plan_for({path: f"X/{path}" for path in notes})})
-    said = cli("apply", root, "--yes", status=1).stderr.splitlines()
-    assert (said[0].partition(": Org")[0], said[1]) == ("Note: 0.org and 4 more are held back", "Nothing can be moved.")
+    said = cli("apply", root, "--yes", status=1).stderr
+    assert (said.count("held back"), "5 more" in said, "Nothing can be moved." in said) == (10, True, True)
+    assert cli("apply", root, "--dry-run", status=1).stderr.count("held back") == 15
+
+
+def test_the_entry_point_knows_every_command():
+    assert set(COMMANDS) == app.commands.keys()
 
 
 def test_a_history_that_cannot_be_kept_names_the_remedy(root, cli, monkeypatch, tmp_path):

@@ -190,3 +190,9 @@ def test_no_record_is_claimed_on_folders_that_a_plan_just_made(root):
     write(root, {"n.md": about("Music", 90)})
     plan = planned(root).plan
     assert (plan.entries["n.md"].sure, plan.remarks) == (True, [])
+
+
+def test_all_rests_when_a_plan_put_every_note_in_a_dump(root):
+    write(root, {"a.md": about("Garden", 0)})
+    apply(root, {"a.md": "Misc/a.md"})
+    assert entries(root, everything=True) == {}

@@ -335,3 +335,13 @@ def test_typoras_root_at_the_top_and_its_folder_for_new_images_are_kept(root):
     assert "to: ./京都.assets\n" in text(root, "X/京都.md")
     undo(root)
     assert snapshot(root).items() >= before.items()
+
+
+def test_undo_restores_legacy_bytes_that_the_run_made_plain_ascii(root):
+    write(root, {"a.md": "[x](会议记录.md)".encode("gbk"), "会议记录.md": "b"})
+    write(root, {".note-archiver.toml": 'encodings = ["gb18030"]', PLAN: plan_for({"会议记录.md": "meeting.md"})})
+    before = snapshot(root)
+    apply(root)
+    assert text(root, "a.md") == "[x](meeting.md)"
+    undo(root)
+    assert snapshot(root) == before

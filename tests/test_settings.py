@@ -57,4 +57,7 @@ def test_saving_a_model_keeps_the_rest_of_the_file(root):
 
 
 def test_spaces_pasted_from_a_web_page_are_spaces():
-    assert load_settings('\xa0model\u3000=\xa0"a\xa0b"').model == "a\xa0b"
+    pasted = '\xa0model\u3000=\xa0"a\xa0b"'
+    assert load_settings(pasted).model == "a\xa0b"
+    save_model(pasted, "c", "")
+    assert load_settings(config_file().read_text("utf-8")).model == "c"

@@ -12,16 +12,18 @@ from note_archiver import cache
 from note_archiver.archiver import Archiver
 from note_archiver.events import Progress
 from note_archiver.notes.names import name_problem
-from note_archiver.notes.note import Note
+from note_archiver.notes.note import Note, Reader
 from note_archiver.notes.text import decode
 from note_archiver.plan.model import Entry, Scope
 from note_archiver.settings import Settings
 from note_archiver.sorting import clusters, collection
+from note_archiver.sorting.encoder import Encoder, NoEncoder
 from note_archiver.sorting.handful import group_handful
+from note_archiver.sorting.naming import Namer
 from note_archiver.sorting.nouns import nouns
+from note_archiver.sorting.passages import quotable
 from note_archiver.sorting.phrases import phrases
 from note_archiver.sorting.profile import profile
-from note_archiver.sorting.quotes import quotable
 from note_archiver.sorting.renaming import renamed
 from note_archiver.sorting.subjects import subjects
 from note_archiver.sorting.words import language_of
@@ -284,3 +286,39 @@ def test_jottings_are_sorted_by_what_they_mean_and_not_by_chance_words(root):
         root, {f"{k[:2]}{n}.md": f"{words} {chance[n]}" for k, each in jottings.items() for n, words in enumerate(each)}
     )
     assert groups(entries(root)) == {k: {f"{k[:2]}{n}.md" for n in range(5)} for k in jottings}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "---\ntags: [home]\n---\n## Password\nXk29fjq7Lm\n\nThe router is in the hall.",
+        "Xk29fjq7Lm\n\npassword for the router",
+    ],
+)
+def test_a_password_on_the_first_line_is_no_title_and_no_name(root, words):
+    write(root, pile(["Garden", "Music"], 4) | {"a1.md": f"{words}\n{about('Garden', 9)}"})
+    result = planned(root, rename=True)
+    assert "Xk29" not in result.text + repr(result.plan.entries)
+
+
+def test_english_folder_names_do_not_call_for_the_multilingual_encoder(root, monkeypatch, tmp_path):
+    monkeypatch.setenv("NOTE_ARCHIVER_MULTILINGUAL_ENCODER", str(tmp_path / "nope"))
+    write(root, {"Cooking/": "", "Travel/": "", "Health/": "", "Music/a.md": about("Music", 0), "b.md": "A chord."})
+    assert planned(root).plan.remarks == []
+
+
+def test_cached_vectors_outlive_their_encoder(root, monkeypatch):
+    monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", Settings.encoder)
+    write(root, pile(["Garden", "Music"], 4))
+    if remarks := planned(root).plan.remarks:
+        pytest.skip(remarks[0])
+
+    def gone(self):
+        raise NoEncoder("could not be downloaded")
+
+    monkeypatch.setattr(Encoder, "_model", property(gone))
+    studied = collection.Collection(
+        list(Reader(root).read(pile(["Garden", "Music"], 4)).notes.values()), Settings(), print
+    )
+    assert len(studied.place([profile(Note("n.md", "A new chord.", ""))])) == 1
+    assert Namer(studied, np.arange(8)).names(np.arange(2, 6))

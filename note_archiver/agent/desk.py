@@ -100,7 +100,12 @@ class Desk:
         if why_not_sorted(note) or filed_as_diary or DIARY_NAME.fullmatch(stem(note.path)):
             return True
         parts = note.outline() if DIARY_WORD.search(note.text) else None
-        return bool(parts and any(map(DIARY_NAME.fullmatch, [parts.title, parts.prose.strip()[:12], *parts.tags])))
+        return bool(
+            parts
+            and any(
+                map(DIARY_NAME.fullmatch, [parts.title, *parts.headings[:1], parts.prose.strip()[:12], *parts.tags])
+            )
+        )
 
 
 def typical(entries: list[Entry]) -> list[Entry]:

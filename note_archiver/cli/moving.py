@@ -14,6 +14,8 @@ from note_archiver.errors import ArchiverError, Cancelled
 if TYPE_CHECKING:
     from note_archiver.moving.changes import Changes
 
+REMARKS = 10
+
 
 @click.command()
 @arguments.folder
@@ -113,5 +115,7 @@ def _show(out: Terminal, changes: "Changes", *, in_full: bool) -> None:
         out.lines("Before", describe.tree_before(changes))
         out.lines("After", describe.tree_after(changes))
         out.lines("Links", describe.link_diff(changes))
-    for remark in changes.skipped:
+    for remark in changes.skipped if in_full else changes.skipped[:REMARKS]:
         out.say(f"Note: {remark}")
+    if not in_full and len(changes.skipped) > REMARKS:
+        out.say(f"… and {len(changes.skipped) - REMARKS:,} more, which --dry-run or --json lists.")

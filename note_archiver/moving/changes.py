@@ -45,7 +45,7 @@ class Changes:
     # (file, target) of links that were dangling or doubtful and are left as written. Undo leaves them too.
     spared: list[tuple[str, str]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # what was asked for and will not happen, and why
-    held: int = 0  # how many of those are notes that cannot be moved
+    held: int = 0  # how many notes cannot be moved
     unknown: dict[str, str] = field(default_factory=dict)  # files whose links cannot be seen, and why
 
     def summary(self) -> str:

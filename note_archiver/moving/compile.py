@@ -30,7 +30,8 @@ def compile_changes(wishes: list[Wish], vault: Vault, inboxes: Collection[str], 
             break
         held |= {owners[source]: reason for source, reason in blamed.items()}
     changes.removed_folders = _emptied(changes, vault, inboxes)
-    changes.skipped, changes.held = _held_back(held), len(held)
+    changes.skipped = [f"{path} is held back: {reason}" for path, reason in held.items()]
+    changes.held = len(held)
     changes.unknown = vault.unknown() if changes.moves else {}
     return changes
 
@@ -56,20 +57,6 @@ def with_digests(moves: list[Move], vault: Vault, new_texts: dict[str, str]) -> 
 
 def version_of(path: str, vault: Vault) -> Version:
     return vault.listing.files.get(path) or Version(0, 0, os.lstat(vault.sandbox.locate(path)).st_ino)
-
-
-def _held_back(reasons: dict[str, str]) -> list[str]:
-    """A line for each note, or one for many that share a reason."""
-    by_reason: dict[str, list[str]] = {}
-    for path, reason in reasons.items():
-        by_reason.setdefault(reason, []).append(path)
-    return [
-        f"{who} held back: {reason}"
-        for reason, paths in by_reason.items()
-        for who in (
-            [f"{path} is" for path in paths] if len(paths) <= 3 else [f"{paths[0]} and {len(paths) - 1:,} more are"]
-        )
-    ]
 
 
 def _obstacle(wish: Wish, vault: Vault) -> str | None:

@@ -61,7 +61,7 @@ def as_json(changes: Changes) -> dict[str, object]:
 def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
     """A link edit never adds or removes a line."""
     try:
-        encoding = encoding_of(edit.after)
+        encoding = encoding_of(edit.after if edit.before.isascii() else edit.before)
     except Unreadable:
         return []
     pairs = zip(

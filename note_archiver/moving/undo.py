@@ -59,7 +59,7 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report) -> Ch
             raise ArchiverError(f"Nothing was undone: a link in {path} cannot be kept, because {error}.") from error
         if wanted != now:
             changes.edits.append(Edit(back(path), now, wanted))
-            new_texts |= {path: Source(wanted, vault.pages[path].codec).text} if path in vault.pages else {}
+            new_texts[path] = restorer.text_of(wanted)
     changes.moves = with_digests(changes.moves, vault, new_texts)
     return changes
 
@@ -88,10 +88,13 @@ class Restorer:
         rewritten = journey.actual in relinker.vault.pages and relinker.rewrite(journey)
         return rewritten[1].data if rewritten else now
 
+    def text_of(self, data: bytes) -> str:
+        return Source.of(data, self._relinker.vault.reader.settings.candidate_encodings).text
+
     def _old_links_hold(self, journey: Journey, edit: Edit) -> bool:
         page = self._relinker.vault.pages.get(journey.actual)
         return not page or self._relinker.same_targets(
-            journey, page.links, find_links(journey.new, Source(edit.before, page.codec).text)
+            journey, page.links, find_links(journey.new, self.text_of(edit.before))
         )
 
 

@@ -29,6 +29,7 @@ MAX_FRONT_MATTER = 8000
 @dataclass(frozen=True)
 class Outline:
     title: str
+    title_is_guessed: bool  # from a first line, which may as well be a password
     headings: list[str]
     tags: list[str]
     links: list[str]  # the notes it links to, as written
@@ -47,15 +48,18 @@ def outline(text: str, *, org: bool = False) -> Outline:
     headings = [plain(found) for found in heading.findall(body)]
     prose = MARKUP.sub(" ", URL.sub(" ", heading.sub("", body)))
 
-    title = " ".join(_strings(properties.get("title")))
+    title, is_section = " ".join(_strings(properties.get("title"))), False
     if not title and (first := heading.search(body)) and first.start() < 300:
-        is_section = properties and first[0].startswith("##")  # as in Obsidian, where the file's name is the title
+        is_section = bool(properties) and first[0].startswith(
+            "##"
+        )  # as in Obsidian, where the file's name is the title
         title, headings = ("", headings) if is_section else (headings[0], headings[1:])
     tags = [tag for key in TAG_KEYS for value in _strings(properties.get(key)) for tag in re.split("[,，]", value)]
     tags += [tag for group in ORG_TAGS.findall(body) for tag in group.split(":")] if org else TAG.findall(prose)
     summary = [value for key in ("description", "summary", "aliases") for value in _strings(properties.get(key))]
     return Outline(
-        title=title or _first_line_as_title(prose),
+        title=title or ("" if is_section else _first_line_as_title(prose)),
+        title_is_guessed=not title,
         headings=headings,
         tags=list(dict.fromkeys(filter(None, (tag.strip("#[] ") for tag in tags)))),
         links=WIKILINK.findall(front + prose) + LOCAL_LINK.findall(body),

@@ -46,12 +46,7 @@ def survey(reader: Reader, listing: Listing) -> Survey:
     found = Survey(inboxes=inboxes(reader, listing))
     for folder in sorted(listing.folders):
         closed = folder in listing.closed or UNPRINTABLE.search(folder) or ignored.match_file(f"{folder}/")
-        if (
-            closed
-            or found.is_loose(f"{folder}/x")
-            or INBOX_NAME.fullmatch(bare_name(folder))
-            or habits.owner_of_folder(folder)
-        ):
+        if closed or found.is_loose(f"{folder}/x") or _looks_like_inbox(folder) or habits.owner_of_folder(folder):
             found.off_limits.add(same_key(folder))
         elif found.may_receive(folder):
             found.folders.append(folder)
@@ -77,9 +72,11 @@ def inboxes(reader: Reader, listing: Listing) -> list[str]:
     named = {same_key(inbox.replace("\\", "/")).removeprefix("./").strip("/") for inbox in reader.settings.inbox}
     if named:
         return sorted(folder for folder in listing.folders if same_key(folder) in named)
-    return sorted(
-        folder for folder in listing.folders if not parent(folder) and INBOX_NAME.fullmatch(bare_name(folder))
-    )
+    return sorted(filter(_looks_like_inbox, listing.folders))
+
+
+def _looks_like_inbox(folder: str) -> bool:
+    return not parent(folder) and bool(INBOX_NAME.fullmatch(bare_name(folder)))
 
 
 def _why_it_stays(path: str, habits: Habits) -> str | None:

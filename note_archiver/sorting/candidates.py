@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+
+import numpy as np
 
 from note_archiver.notes.names import legal_name
+from note_archiver.sorting.arrays import Rows, spread, top
 from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Rows, spread, top
 from note_archiver.sorting.nouns import Noun, nouns
 from note_archiver.sorting.phrases import DATA_FORMATS, phrases
 from note_archiver.sorting.pile import Pile
@@ -122,15 +125,12 @@ class Group:
     def _telling_words(self) -> Spellings:
         """Where titles do not help: words of the text that much of the group uses, and few others."""
         columns = [column for column in top(self._term_fits[None, :-1], 5)[0] if self._term_fits[column] > TELLING]
-        wanted = set(self._collection.lexicon.ids[columns].tolist())
-        quotes = [
-            quote
-            for profile in self._profiles
-            for quote, ids in zip(profile.quotes, profile.quote_ids, strict=True)
-            if not wanted.isdisjoint(ids)
-        ]
-        found = phrases(quotes[:10], [], [], self.language)
-        return {key: [phrase] * len(self._sample) for key, phrase in found.items() if term_id(key) in wanted}
+        lexicon, wanted = self._collection.lexicon, np.zeros(len(self._term_fits), bool)
+        wanted[columns] = True
+        quotes = (pair for profile in self._profiles for pair in zip(profile.quotes, profile.quote_ids, strict=True))
+        telling = islice((quote for quote, ids in quotes if columns and wanted[lexicon.columns(ids)].any()), 10)
+        found = phrases(list(telling), [], [], self.language)
+        return {key: [found[key]] * len(self._sample) for key in found if wanted[lexicon.columns([term_id(key)])[0]]}
 
     def _as_written(self, text: str) -> tuple[str, bool]:
         """The phrase as a folder name, and whether the notes treat it as a proper noun."""

@@ -9,7 +9,8 @@ import graspologic_native
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.features import Matrix, Rows, Vectors, Weighting, spread, top, unit
+from note_archiver.sorting.arrays import Matrix, Rows, spread, top, unit
+from note_archiver.sorting.features import Vectors, Weighting
 from note_archiver.sorting.handful import group_handful
 from note_archiver.sorting.latent import Latent
 

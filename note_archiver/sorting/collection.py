@@ -1,6 +1,7 @@
 """The notes under study, with their profiles and vectors. A note is known by its row."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,15 @@ from note_archiver.events import Report, counted
 from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
 from note_archiver.settings import Settings
-from note_archiver.sorting.features import Lexicon, Matrix, Points, Weighting, spread
+from note_archiver.sorting.arrays import Matrix, spread
+from note_archiver.sorting.encoder import NoEncoder
+from note_archiver.sorting.features import Points, Weighting
 from note_archiver.sorting.latent import Latent
+from note_archiver.sorting.lexicon import Lexicon
 from note_archiver.sorting.meaning import Meaning
 from note_archiver.sorting.profile import Profile, profile
 
-ALWAYS_ENCODED = 640  # and a quarter of the notes, if that is more
+ALWAYS_ENCODED = 640  # or a quarter of the notes, if that is more
 
 
 class Collection:
@@ -37,9 +41,10 @@ class Collection:
 
     def place(self, profiles: Sequence[Profile]) -> Points:
         """The points of notes that came later."""
-        meaning = self.meaning.of_notes(profiles)
-        if meaning.shape[1] != (width := self.vectors.meaning.shape[1]):
-            meaning = np.zeros((len(profiles), width), np.float32)
+        meaning = np.zeros((len(profiles), self.vectors.meaning.shape[1]), np.float32)
+        with suppress(NoEncoder):  # the study came from the cache, and the model itself is gone
+            if (found := self.meaning.of_notes(profiles)).shape == meaning.shape:
+                meaning = found
         vectors = replace(self.lexicon.vectors(profiles), meaning=meaning, landmarks=self.vectors.landmarks)
         return self._weighting.points(vectors, self._latent)
 

@@ -44,6 +44,7 @@ def draft(
 
     def study(dumps: set[str]) -> Engine:
         dumped = {note.path for note in filed if parent(note.path) in dumps} - settled
+        dumps = dumps if dumped or loose else set()  # or there might be nothing left to study
         kept = [note for note in filed if parent(note.path) not in dumps]
         folders = [folder for folder in survey.folders if folder not in dumps]
         return Engine(

@@ -1,5 +1,6 @@
 """A folder's notes, studied once, and an entry of the plan for any of them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,8 +12,9 @@ from note_archiver.notes.names import FolderSpellings, base, parent, same_key, t
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.plan.model import Entry
 from note_archiver.settings import Settings
+from note_archiver.sorting.arrays import Matrix, Rows, spread
 from note_archiver.sorting.collection import Collection, profiles_of
-from note_archiver.sorting.features import Matrix, Points, Rows, spread
+from note_archiver.sorting.features import Points
 from note_archiver.sorting.filing import MAX_EXAMPLES, Filer, Verdict
 from note_archiver.sorting.quoting import with_quotes
 from note_archiver.sorting.rules import Corrections, overruled
@@ -180,6 +182,9 @@ class Engine:
 def _nameplate(folder: str) -> Note:
     """A stand-in note made of a folder's name, so that an empty folder can receive notes."""
     subject = subject_named(folder)
-    cues = subject.cues if subject else []
-    text = f"# {base(folder)}\n\n{' '.join(cues)}"
+    cues: dict[bool, str] = defaultdict(str)
+    for cue in subject.cues if subject else []:
+        cues[cue.isascii() == base(folder).isascii()] += f" {cue}"
+    # The cues in another script go in a code block, where they cannot decide the note's language.
+    text = f"# {base(folder)}\n\n{cues[True]}\n```\n{cues[False]}\n```"
     return Note(f"{folder}/.md", text, digest_of(text))

@@ -1,29 +1,19 @@
 """Notes as vectors, seen three ways: their words, their subjects and their meaning."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from note_archiver.sorting.arrays import Matrix, Rows, departure, top, unit, usual
 from note_archiver.sorting.latent import Latent
-from note_archiver.sorting.nouns import nouns, translations
-from note_archiver.sorting.profile import Profile
-from note_archiver.sorting.subjects import cue_weights, families, subjects
-from note_archiver.sorting.words import script_of, term_id
-
-Matrix = NDArray[Any]
-Rows = NDArray[np.intp]
 
 RARITY_POWER = 0.8
 LONE_TERM = 0.4  # a term of one note alone links nothing, and would only thin out the rest
 SUBJECT_SHARE, MEANING_SHARE, LEANING_SHARE, LATENT_SHARE = 0.12, 0.35, 0.1, 0.1  # beside 1 for the words
 WORDY = 33  # different terms in a note
 BLOCK = 250
-MAX_COMPARED = 3000
 
 
 @dataclass(frozen=True)
@@ -46,47 +36,6 @@ class Vectors:
     def take(self, rows: Rows) -> "Vectors":
         parts = self.counts[rows], self.subjects[rows], self.meaning[rows], self.scripts[rows]
         return Vectors(*parts, self.landmarks, self.trust)
-
-
-class Lexicon:
-    """Gives each term of a collection a column. A Chinese noun shares that of its English one."""
-
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._chinese, self._english = np.array(sorted(translations().items()), np.uint32).T
-        cue_ids, cue_subjects, weights = map(np.array, zip(*cue_weights(), strict=True))
-        self.ids = np.unique(self._translated(np.concatenate([cue_ids, *(profile.ids for profile in profiles)])))
-        cues = np.zeros((len(self.ids) + 1, len(subjects())), np.float32)
-        cues[self.columns(cue_ids), cue_subjects] = weights
-        self.cues = sparse.csr_matrix(cues)
-        self.nouns = list(nouns().items())
-        self._noun_columns = self.columns([[term_id(key.split()[end]) for key, _ in self.nouns] for end in (0, -1)])
-        self._broadening = (families().toarray() + np.eye(len(subjects()), dtype=np.float32)) / 2
-
-    def columns(self, ids: Any) -> Rows:
-        """Terms that the collection lacks share the last column."""
-        wanted = self._translated(ids)
-        places = np.minimum(np.searchsorted(self.ids, wanted), len(self.ids) - 1)
-        return np.where(self.ids[places] == wanted, places, len(self.ids))
-
-    def of_nouns(self, values: Matrix) -> Matrix:
-        """From a value for each column to one for each noun: that of its lesser term."""
-        return np.asarray(values[self._noun_columns].min(axis=0))
-
-    def _translated(self, ids: Any) -> Matrix:
-        wanted = np.asarray(ids, np.uint32)
-        places = np.minimum(np.searchsorted(self._chinese, wanted), len(self._chinese) - 1)
-        return np.where(self._chinese[places] == wanted, self._english[places], wanted)
-
-    def vectors(self, profiles: Sequence[Profile]) -> Vectors:
-        """With no meaning yet."""
-        starts = np.cumsum([0, *(len(profile.ids) for profile in profiles)])
-        columns = self.columns(np.concatenate([profile.ids for profile in profiles]))
-        weights = np.concatenate([profile.weights for profile in profiles])
-        counts = sparse.csr_matrix((weights, columns, starts), (len(profiles), len(self.ids) + 1))
-        counts.sum_duplicates()
-        hints = np.maximum((counts @ self.cues).toarray() - 0.7, 0) @ self._broadening  # one stray cue is no hint
-        scripts = np.array([script_of(profile.language) for profile in profiles])
-        return Vectors(counts, hints / (np.linalg.norm(hints, axis=1, keepdims=True) + 1.5), hints[:, :0], scripts)
 
 
 class Weighting:
@@ -170,30 +119,3 @@ class Points:
     def own_likeness(self) -> Matrix:
         result: Matrix = np.asarray(self.words.power(2).sum(axis=1)).ravel() + (self.dense**2).sum(axis=1)
         return result
-
-
-def spread(rows: Matrix, most: int = MAX_COMPARED) -> Matrix:
-    """An even sample, which keeps comparisons linear in the number of notes."""
-    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
-
-
-def usual(rows: Matrix) -> Matrix:
-    """Nearly the mean of the rows that are not blank."""
-    return np.asarray(rows.sum(axis=0) / (int(rows.any(axis=1).sum()) + 1))
-
-
-def departure(rows: Matrix, origin: Matrix) -> Matrix:
-    """The direction in which each row lies. A blank one stays blank."""
-    return unit(rows - origin * rows.any(axis=1, keepdims=True))
-
-
-def unit(rows: Matrix) -> Matrix:
-    result: Matrix = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-    return result
-
-
-def top(scores: Matrix, count: int) -> Rows:
-    """The columns of each row's highest scores, best first."""
-    count = min(count, scores.shape[1])
-    best = np.argpartition(scores, -count, axis=1)[:, -count:]
-    return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable"), 1)

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from note_archiver.notes.names import lineage, top_level
-from note_archiver.sorting.features import Matrix, Points, Rows, top
+from note_archiver.sorting.arrays import Matrix, Rows, top
+from note_archiver.sorting.features import Points
 
 MAX_EXAMPLES = 2500  # for each level; the work grows with its cube
 DAMPING = 0.3

@@ -1,10 +1,9 @@
 """Latent semantic coordinates, in which terms that keep company count as alike."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
+
+from note_archiver.sorting.arrays import Matrix
 
 
 class Latent:
@@ -17,12 +16,12 @@ class Latent:
             basis = _strongest(rows @ (rows.T @ basis), basis.shape[1])
         self._directions = _strongest(rows.T @ basis, width)
 
-    def of(self, words: sparse.csr_matrix) -> NDArray[Any]:
+    def of(self, words: sparse.csr_matrix) -> Matrix:
         """The strongest coordinate comes first."""
         return np.asarray(words[:, self._shared] @ self._directions)
 
 
-def _strongest(columns: NDArray[Any], count: int) -> NDArray[Any]:
+def _strongest(columns: Matrix, count: int) -> Matrix:
     """The main directions that these columns span, at right angles and of unit length."""
     precise = columns.astype(np.float64)
     strengths, rotation = np.linalg.eigh(precise.T @ precise)

@@ -8,19 +8,17 @@ import numpy as np
 
 from note_archiver.events import Report
 from note_archiver.settings import Settings
+from note_archiver.sorting.arrays import Matrix, Rows, departure, spread, usual
 from note_archiver.sorting.encoder import Encoder, NoEncoder
-from note_archiver.sorting.features import Matrix, Points, Rows, Vectors, Weighting, departure, spread, usual
+from note_archiver.sorting.features import Points, Vectors, Weighting
 from note_archiver.sorting.profile import Profile
 from note_archiver.sorting.subjects import subjects
 
 MOSTLY_ENGLISH = 0.9
 ENOUGH_ENGLISH = 0.25
 MULTILINGUAL_TRUST = 0.4  # it is the weaker encoder, and given a full say it blurs what the words tell apart
-TOKENS, MORE_TOKENS, FEW_NOTES = (
-    48,
-    128,
-    400,
-)  # reading on helps the English encoder a little, and is cheap only for a few
+# Reading on helps the English encoder a little, and is cheap only for a few notes.
+TOKENS, MORE_TOKENS, FEW_NOTES = 48, 128, 400
 KIN = 10
 YARDSTICK, TEACHERS = 600, 1500  # how many notes each one is compared with, and estimated from
 DAMPING = 0.3

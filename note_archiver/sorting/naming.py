@@ -1,13 +1,15 @@
 """What a person would call a group of notes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from note_archiver.sorting.arrays import Rows, unit, usual
 from note_archiver.sorting.candidates import OUTCLASSED, Group, Name
 from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Rows, unit, usual
+from note_archiver.sorting.encoder import NoEncoder
 from note_archiver.sorting.pile import Pile
 from note_archiver.sorting.words import HAN_RUN, term_id
 
@@ -30,7 +32,8 @@ class Namer:
             best.setdefault(name.key, name)
         names = list(best.values())
         if self._collection.meaning.understands(group.language):
-            names = self._by_meaning(rows, names)
+            with suppress(NoEncoder):  # the notes' vectors came from the cache, and the model itself is gone
+                names = self._by_meaning(rows, names)
         return _narrowest_first(names)
 
     def double_name(self, rows: Rows, names: list[Name]) -> Name | None:

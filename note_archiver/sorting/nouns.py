@@ -34,7 +34,9 @@ def nouns() -> dict[str, Noun]:
 
 @cache
 def translations() -> dict[int, int]:
-    """From the id of a Chinese word to that of its English term."""
+    """From the id of a Chinese word to that of its English term, where that is one word."""
     pairs = [(key, noun.chinese) for key, noun in nouns().items()]
     pairs += [(subject.key, subject.names["zh"]) for subject in subjects()]
-    return {term_id(chinese): term_id(key) for key, chinese in pairs if key and HAN_RUN.fullmatch(chinese)}
+    return {
+        term_id(chinese): term_id(key) for key, chinese in pairs if len(key.split()) == 1 and HAN_RUN.fullmatch(chinese)
+    }

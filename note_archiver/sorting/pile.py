@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from note_archiver.sorting.arrays import Matrix, Rows
 from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Matrix, Rows
 from note_archiver.sorting.subjects import families, subjects
 from note_archiver.sorting.words import term_id
 

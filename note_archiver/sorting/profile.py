@@ -13,8 +13,8 @@ from note_archiver.notes.names import same_key, says_nothing, stem
 from note_archiver.notes.note import Note
 from note_archiver.notes.outline import Outline, plain
 from note_archiver.notes.secrets import mask
+from note_archiver.sorting.passages import SEARCHED, quotable
 from note_archiver.sorting.phrases import Phrases, phrases
-from note_archiver.sorting.quotes import quotable
 from note_archiver.sorting.words import HAN_RUN, language_of, term_id, terms
 
 LEAD_TERMS = 30
@@ -58,10 +58,10 @@ def profile(note: Note) -> Profile:
     parts, name = note.outline(), telling_name(note.path)
     language = language_of(f"{parts.title} {name} {parts.prose[:1500]}")
     code_languages = sorted({CODE_ALIASES.get(found, found) for found in parts.code_languages} - {""})
-    links = [found for link in parts.links if (found := telling_name(link if "." in link[-5:] else f"{link}.md"))]
+    links = [found for link in parts.links if (found := telling_name(_linked_file(link)))]
     weights = _weigh(parts, name, links, code_languages, language, note.path)
     quotes = quotable(note.text)
-    title = parts.title[:120] if mask(parts.title) == parts.title else ""
+    title = _safe_title(parts)
     titles = [text for text in (name, title) if text and mask(text) == text] or quotes[:2]
     labels = [
         label
@@ -80,6 +80,15 @@ def profile(note: Note) -> Profile:
     )
 
 
+def _safe_title(parts: Outline) -> str:
+    context = plain(mask(parts.prose.lstrip()[:SEARCHED]), SEARCHED) if parts.title_is_guessed else mask(parts.title)
+    return parts.title[:120] if parts.title in context else ""
+
+
+def _linked_file(link: str) -> str:
+    return link if "." in link[-5:] else f"{link}.md"
+
+
 def _weigh(
     parts: Outline, name: str, links: list[str], code_languages: list[str], language: str, path: str
 ) -> dict[str, float]:
@@ -91,7 +100,7 @@ def _weigh(
     weights = {term: log2(1 + count) for term, count in repeats.items()}
 
     han = [term for term in title if HAN_RUN.match(term)]
-    pages = [stem(link if "." in link[-5:] else f"{link}.md") for link in parts.links] + [stem(path), parts.title]
+    pages = [stem(_linked_file(link)) for link in parts.links] + [stem(path), parts.title]
     extras = [
         (0.4, body[:LEAD_TERMS]),
         (4.0, terms(" ".join(code_languages))),

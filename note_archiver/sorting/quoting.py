@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from note_archiver.plan.model import Entry
+from note_archiver.sorting.arrays import Rows
 from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Points, Rows
+from note_archiver.sorting.features import Points
 from note_archiver.sorting.profile import Profile
 
 

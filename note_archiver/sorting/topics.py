@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from note_archiver.notes.names import top_level
+from note_archiver.sorting.arrays import Rows
 from note_archiver.sorting.candidates import Name
 from note_archiver.sorting.clusters import SMALL, cluster
 from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Rows
 from note_archiver.sorting.naming import Namer
 from note_archiver.sorting.subjects import subject_named
 
