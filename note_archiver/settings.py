@@ -123,7 +123,7 @@ def _validated(values: dict[str, Any], file: Path | str) -> dict[str, Any]:
         import chardet
 
         try:
-            chardet.detect(b"", include_encodings=settings.encodings)
+            chardet.detect(b"", include_encodings=settings.candidate_encodings)
         except ValueError as error:
             raise ArchiverError(f'{file}: encodings: {error}. Use names such as "gb18030" or "big5".') from error
     return {key: getattr(settings, key) for key in values}

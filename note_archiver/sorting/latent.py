@@ -5,15 +5,20 @@ from scipy import sparse
 
 from note_archiver.sorting.arrays import Matrix
 
+EXACT_UP_TO = 400  # notes; beyond that it is randomised, and depends a little on their order
+
 
 class Latent:
     def __init__(self, sample: sparse.csr_matrix, width: int) -> None:
-        """A randomised SVD of a sample of weighted notes."""
+        """By an SVD of a sample of weighted notes."""
         self._shared = np.bincount(sample.indices, minlength=sample.shape[1]) > 1
         rows, size = sample[:, self._shared], sample.shape[0]
-        basis = np.random.default_rng(0).standard_normal((size, min(size, width + 20)), np.float32)
-        for _ in range(3):
-            basis = _strongest(rows @ (rows.T @ basis), basis.shape[1])
+        if size <= EXACT_UP_TO:
+            basis = _strongest((rows @ rows.T).toarray(), width)
+        else:
+            basis = np.random.default_rng(0).standard_normal((size, width + 20), np.float32)
+            for _ in range(3):
+                basis = _strongest(rows @ (rows.T @ basis), width + 20)
         self._directions = _strongest(rows.T @ basis, width)
 
     def of(self, words: sparse.csr_matrix) -> Matrix:
