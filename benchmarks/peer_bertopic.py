@@ -32,7 +32,9 @@ def tuned(texts):
     embeddings = embedder.encode(texts)
     reducer = UMAP(min(15, len(texts) // 3), n_components=5, min_dist=0.0, metric="cosine", random_state=0)
     model = BERTopic(
-        umap_model=reducer, hdbscan_model=HDBSCAN(max(2, round(len(texts) ** 0.5 / 3))), embedding_model=embedder
+        umap_model=reducer,
+        hdbscan_model=HDBSCAN(max(2, round(len(texts) ** 0.5 / 3)), cluster_selection_method="leaf"),
+        embedding_model=embedder,
     )
     topics = model.fit_transform(texts, embeddings)[0]
     if -1 in topics and len(set(topics)) > 1:

@@ -39,7 +39,7 @@ class Namer:
     def double_name(self, rows: Rows, names: list[Name]) -> Name | None:
         """Such as Health & Psychology, for a group that is two subjects in about equal parts."""
         pair = [name for name in names[:2] if name.subject and name.score > 0.75 * names[0].score]
-        if len(pair) < 2:
+        if len(pair) < 2 or any(" and " in name.text for name in pair):
             return None
         inside = self._pile.about(self._pile.places(rows))[:, [n.subject.index for n in pair if n.subject]]
         if inside.max(axis=1).sum() < 1.5 * inside.sum(axis=0).max():  # they describe the same notes
