@@ -50,9 +50,8 @@ def outline(text: str, *, org: bool = False) -> Outline:
 
     title, is_section = " ".join(_strings(properties.get("title"))), False
     if not title and (first := heading.search(body)) and first.start() < 300:
-        is_section = bool(properties) and first[0].startswith(
-            "##"
-        )  # as in Obsidian, where the file's name is the title
+        # In Obsidian the file's name is the title, and a note may open with a section.
+        is_section = bool(properties) and first[0].startswith("##")
         title, headings = ("", headings) if is_section else (headings[0], headings[1:])
     tags = [tag for key in TAG_KEYS for value in _strings(properties.get(key)) for tag in re.split("[,，]", value)]
     tags += [tag for group in ORG_TAGS.findall(body) for tag in group.split(":")] if org else TAG.findall(prose)

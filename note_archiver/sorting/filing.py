@@ -156,7 +156,7 @@ def _inverse(kernel: Matrix) -> Matrix:
 
 
 def _odds(scores: Matrix) -> Matrix:
-    """From the best score and its rival, by a logistic fit over eleven collections."""
+    """From the best score and its rival. Set between two logistic fits: to being right, and to being no stranger."""
     second, best = np.sort(scores, axis=1)[:, -2:].T
     return np.asarray(9.5 * best - 6.5 * np.maximum(second, 0) - 2.0)
 
