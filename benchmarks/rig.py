@@ -13,7 +13,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from note_archiver.notes.config import read_settings
 from note_archiver.notes.note import Reader
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import scan
 from note_archiver.notes.survey import survey
 
@@ -34,8 +36,8 @@ class Cost(NamedTuple):
 
 def sorted_notes(folder):
     """The filed notes of a tidy folder, which is only read. Every other one loses its name, as in a real pile."""
-    reader = Reader(folder)
-    read = list(reader.read(survey(reader, scan(reader.sandbox)).filed).notes.values())
+    sandbox = Sandbox(folder)
+    read = list(Reader(sandbox).read(survey(sandbox, read_settings(sandbox), scan(sandbox)).filed).notes.values())
     random.Random(0).shuffle(read)
     return [
         Note(f"{Path(note.path).stem if n % 2 else 'n'} {n}.md", note.path.partition("/")[0], note.text)

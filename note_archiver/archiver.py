@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +12,18 @@ from note_archiver.errors import ArchiverError
 from note_archiver.events import Confirm, Progress, Report, plural, silent
 from note_archiver.moving.corrections import corrections, declined
 from note_archiver.moving.mover import Mover, Preview
+from note_archiver.notes.config import read_settings
 from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.note import Reader, Reading, is_document
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing, scan
 from note_archiver.notes.survey import Survey, survey
 from note_archiver.plan.editor import PlanEditor
 from note_archiver.plan.model import Entry, Plan, Scope
 from note_archiver.plan.summary import PlanFile, write_summary
+from note_archiver.reasons import Reason
+from note_archiver.reasons.stages import Stage
+from note_archiver.settings import Settings
 from note_archiver.sorting.rules import Corrections
 from note_archiver.state import folder_state
 
@@ -38,16 +44,35 @@ class Planned:
 
 
 class Archiver:
-    def __init__(self, folder: Path | str, report: Report = silent, **flags: Any) -> None:
-        self.reader, self.report = Reader(folder, **flags), report
-        self.root = self.reader.sandbox.root
+    def __init__(self, folder: Path | str, report: Report = silent, *, forgiving: bool = False, **flags: Any) -> None:
+        """Undo is `forgiving`: a mistake in the settings must not stand between users and their notes."""
+        self.sandbox = Sandbox(folder)
+        self.root = self.sandbox.root
+        self.report = report
+        self._flags = flags
+        if not forgiving:
+            self.reload_settings()
         self.plan_path = self.root / PLAN_NAME
         self.state = folder_state(self.root)
-        self.mover = Mover(self.reader, self.state, lambda event: self.report(event))  # `report` may be swapped
+        self.mover = Mover(self.sandbox, lambda: self.settings, self.state, lambda event: self.report(event))
+
+    @cached_property
+    def settings(self) -> Settings:
+        try:
+            return read_settings(self.sandbox, **self._flags)
+        except ArchiverError:
+            return Settings()
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.sandbox, self.settings.candidate_encodings)
+
+    def reload_settings(self) -> None:
+        self.settings = read_settings(self.sandbox, **self._flags)
 
     def look(self) -> tuple[Listing, Survey]:
-        listing = scan(self.reader.sandbox, self.report)
-        return listing, survey(self.reader, listing)
+        listing = scan(self.sandbox, self.report)
+        return listing, survey(self.sandbox, self.settings, listing)
 
     def _study(self, listing: Listing, found: Survey) -> tuple[Reading, Corrections]:
         reading = self.reader.read([*found.loose, *found.filed], self.report)
@@ -56,7 +81,7 @@ class Archiver:
         return reading, replace(learnt, declined=declined(self.mover.journal, listing))
 
     def plan(self, scope: Scope, confirm: Confirm, *, output: Path | None = None, dry_run: bool = False) -> Planned:
-        asks_model = bool(self.reader.settings.model or scope.replay)
+        asks_model = bool(self.settings.model or scope.replay)
         if scope.goal and not asks_model:
             raise ArchiverError("A goal needs a model to follow it. Name one with --model, or leave the goal out.")
         listing, found = self.look()
@@ -71,32 +96,36 @@ class Archiver:
 
         from note_archiver.sorting.draft import draft
 
-        plan = draft(found, reading, learnt, scope, self.reader.settings, self.report)
+        plan = draft(found, reading, learnt, scope, self.settings, self.report)
         if not found.loose and not plan.by_folder():
             return Planned(plan, message=self._why_nothing(found, scope))
         outcome, shown = None, None
         if asks_model:
-            from note_archiver.agent.desk import Desk
+            from note_archiver.agent.context import ToolContext
             from note_archiver.agent.refine import refine
 
-            desk = Desk(plan, reading.notes, found, self.reader)
+            desk = ToolContext(plan, reading.notes, found, self.sandbox, self.settings)
             if desk.entries():
                 outcome = refine(desk, scope, learnt.rejected, self.state, confirm, self.report)
                 shown = desk.shown if plan.model else None
-        self.report(Progress("Writing the plan"))
-        text = write_summary(plan, self.reader.sandbox, reading.notes, found.loose, file, shown)
+        self.report(Progress(Stage.WRITING_PLAN()))
+        text = write_summary(plan, self.sandbox, reading.notes, found.loose, file, shown)
         if file:
-            details = [list(vars(entry).values()) for entry in plan.entries.values()]
+            details = [
+                vars(entry) | {"reason": entry.reason and entry.reason.stored()} for entry in plan.entries.values()
+            ]
             cache.remember({f"details {self.state.name}": json.dumps(details).encode()})
         return Planned(plan, text, outcome=outcome)
 
     def editor(self) -> PlanEditor:
-        return PlanEditor(self.plan_path, self.reader, self.look()[1].folders, self._details())
+        return PlanEditor(self.plan_path, self.sandbox, self.reader, self.look()[1].folders, self._details())
 
     def _details(self) -> dict[str, Entry]:
         """What the planner knew of each note beyond its line in the plan, for as long as the cache keeps it."""
         rows = json.loads(next(iter(cache.recall([f"details {self.state.name}"]).values()), "[]"))
-        return {row[0]: Entry(*row) for row in rows}
+        return {
+            row["path"]: Entry(**row | {"reason": row["reason"] and Reason.restored(row["reason"])}) for row in rows
+        }
 
     def preview(self, plan: Path | None = None) -> Preview:
         return self.mover.preview_plan(plan or self.plan_path)
@@ -126,8 +155,8 @@ class Archiver:
 
 def count_notes(folder: Path, report: Report = silent) -> tuple[int, int]:
     """How many are loose, and how many filed. It leaves no trace of the folder in the state."""
-    reader = Reader(folder)
-    found = survey(reader, scan(reader.sandbox, report))
+    sandbox = Sandbox(folder)
+    found = survey(sandbox, read_settings(sandbox), scan(sandbox, report))
     return len(found.loose), len(found.filed)
 
 
@@ -136,15 +165,18 @@ def plan_as_json(planned: Planned) -> dict[str, object]:
     return {
         "model": plan.model or None,
         "usage": planned.outcome and asdict(planned.outcome.totals),
-        "remarks": plan.remarks,
-        "notes": [vars(entry) | {"confidence": round(entry.confidence, 3)} for entry in plan.entries.values()],
+        "remarks": list(map(str, plan.remarks)),
+        "notes": [
+            vars(entry) | {"confidence": round(entry.confidence, 3), "reason": str(entry.reason or "")}
+            for entry in plan.entries.values()
+        ],
         "folders": [
             {"path": folder, "new": folder not in plan.existing, "notes": count}
             | (asdict(plan.folders[folder]) if folder in plan.folders else {})
             for folder, entries in plan.by_folder().items()
             if (count := sum(entry.is_a_lead for entry in entries))
         ],
-        "other_files": plan.others,
+        "other_files": {path: str(reason) for path, reason in plan.others.items()},
         "duplicates": plan.duplicates,
         "near_duplicates": plan.near_duplicates,
     }

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 
 from note_archiver.state import cache_dir
 
-VERSION = 6  # raise it when a profile or a vector is made differently
+VERSION = 7  # raise it when a profile or a vector is made differently
 MAX_ROWS = 200_000
 BATCH = 500
 

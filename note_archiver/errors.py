@@ -1,5 +1,7 @@
 """Failures that a user can act on. Front ends show the message and no traceback."""
 
+from note_archiver.reasons import Reason
+
 
 class ArchiverError(Exception):
     """The message names the cause and, where there is one, the fix."""
@@ -9,8 +11,16 @@ class OutsideFolder(ArchiverError):
     """A path tried to leave the notes folder, or to reach a hidden file in it."""
 
 
-class Unreadable(ArchiverError):
-    """One file cannot be read. The message is the reason, and the run goes on."""
+class Explained(ArchiverError):
+    """Carries its reason as a value, for code that handles it and goes on."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Unreadable(Explained):
+    """One file cannot be read."""
 
 
 class Cancelled(ArchiverError):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import TypeVar
 
+from note_archiver.reasons import Reason
+
 T = TypeVar("T")
 
 
@@ -14,7 +16,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Progress(Event):
-    stage: str
+    stage: Reason
     done: int = 0
     total: int | None = None
 
@@ -40,7 +42,7 @@ def silent(event: Event) -> None:
     pass
 
 
-def counted(items: Collection[T], stage: str, report: Report) -> Iterator[T]:
+def counted(items: Collection[T], stage: Reason, report: Report) -> Iterator[T]:
     """Yield the items, reporting progress at most ten times a second."""
     due = 0.0
     for done, item in enumerate(items):

@@ -11,6 +11,7 @@ from note_archiver.agent.endpoint import Endpoint
 from note_archiver.agent.server import Server
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError, Cancelled
+from note_archiver.notes.note import Reader
 from note_archiver.plan.model import Scope
 from note_archiver.settings import Settings
 from tests.folders import PLAN, WORDS, about, apply, entries, planned, snapshot, text, tidy, undo, write
@@ -330,14 +331,14 @@ def test_a_server_that_is_down_or_silent_is_named():
 
 def test_looks_run_side_by_side_and_one_that_hangs_times_out(pile, server, monkeypatch):
     archiver, together, never = Archiver(pile, **server.flags), threading.Barrier(2), threading.Event()
-    real = archiver.reader.text
+    real = Reader.text
 
-    def slow(path):
+    def slow(reader, path):
         if len(server.requests) == 1:
             never.wait(20) if path == "Mu0.md" else together.wait(20)
-        return real(path)
+        return real(reader, path)
 
-    monkeypatch.setattr(archiver.reader, "text", slow)
+    monkeypatch.setattr(Reader, "text", slow)
     monkeypatch.setattr(loop, "TOOL_SECONDS", 1)
     server.script = [[call("read_file", path=path) for path in ("Ga0.md", "Ga1.md", "Mu0.md")], diligent]
     archiver.plan(Scope(), lambda question: True)

@@ -8,6 +8,7 @@ import pytest
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
 from note_archiver.moving import disk
+from note_archiver.reasons.stages import Stage
 from tests.folders import PLAN, apply, files, plan_for, posix_only, snapshot, text, undo, write
 
 
@@ -121,7 +122,7 @@ def test_a_file_written_during_the_run_is_not_overwritten(root, racing):
     write(root, {"a.md": "[x](b.md)", "b.md": "b", PLAN: plan_for({"b.md": "X/b.md"})})
     expected = {path: words.encode() for path, words in racing.items()}
     before = dict(snapshot(root).items())
-    archiver = Archiver(root, lambda event: event.stage == disk.MOVING and write(root, racing))
+    archiver = Archiver(root, lambda event: event.stage == Stage.MOVING() and write(root, racing))
     with pytest.raises(ArchiverError, match="stopped"):
         archiver.apply(archiver.preview())
     undo(root)
@@ -147,7 +148,7 @@ def test_a_disk_without_an_exclusive_rename_is_as_safe(root, monkeypatch, has_ha
 def test_two_runs_on_one_folder_take_turns(root):
     write(root, {"a.md": "a", PLAN: plan_for({"a.md": "X/a.md"})})
     waiting = threading.Event()
-    second = Archiver(root, lambda event: "Waiting" in event.stage and waiting.set())
+    second = Archiver(root, lambda event: event.stage == Stage.WAITING_TURN() and waiting.set())
     thread = threading.Thread(target=lambda: second.apply(second.preview()))
     with Archiver(root).mover.turn():
         thread.start()

@@ -1,5 +1,6 @@
 import pytest
 
+from note_archiver.reasons.sorting import Placed
 from tests.folders import PLAN, about, apply, entries, files, planned, snapshot, tidy, undo, write
 
 THREE = ("Garden", "Music", "Money")
@@ -12,7 +13,7 @@ def test_a_note_is_filed_with_its_like_and_explained(root):
     assert (entry.folder, entry.ticked, entry.sure) == ("Music", True, True)
     assert entry.runner_up in ("Garden", "Money")
     assert [path[:6] for path in entry.similar] == ["Music/"] * 3
-    assert "right 100% of the time" in plan.remarks[0]
+    assert "right 100% of the time" in str(plan.remarks[0])
 
 
 def test_nested_and_empty_folders_receive_notes(root):
@@ -95,7 +96,7 @@ def test_an_undone_move_is_not_repeated_even_after_an_edit(root):
     undo(root)
     write(root, {"n.md": about("Music", 90) + "More on the chorus.", "twin.md": about("Music", 90) + "Again."})
     found = entries(root)
-    assert (found["n.md"].ticked, found["n.md"].reason) == (False, "you moved it back before")
+    assert (found["n.md"].ticked, found["n.md"].reason) == (False, Placed.MOVED_BACK())
     assert not found["twin.md"].sure
 
 
@@ -123,7 +124,7 @@ def test_a_note_left_unticked_in_an_applied_plan_stays_unticked(root):
     write(root, {PLAN: planned(root).text.replace("[x] `b.md`", "[ ] `b.md`")})
     apply(root)
     entry = entries(root, everything=True)["b.md"]
-    assert (entry.folder, entry.ticked, entry.reason) == ("Music", False, "left unticked in the last plan")
+    assert (entry.folder, entry.ticked, entry.reason) == ("Music", False, Placed.DECLINED())
 
 
 def test_all_ticks_a_misfiled_note_splits_a_dump_and_then_rests(root):

@@ -17,6 +17,7 @@ from note_archiver.plan.evidence import Refused
 from note_archiver.plan.model import Entry, Folder, Plan, Quote, Scope
 from note_archiver.plan.render import render
 from note_archiver.plan.summary import PlanFile, write_summary
+from note_archiver.reasons.agent import ByModel
 from note_archiver.state import data_dir
 from tests.folders import PLAN, about, planned, text, write
 
@@ -77,7 +78,8 @@ hostile = st.lists(st.sampled_from(MARKUP), min_size=1, max_size=6).map("".join)
 
 
 @given(hostile, hostile, hostile, hostile)
-def test_a_notes_text_stays_text(words, name, folder, reason):
+def test_a_notes_text_stays_text(words, name, folder, failure):
+    reason = ByModel.FAILED(failure=failure)
     path, folder = UNPRINTABLE.sub("", name) + ".md", legal_name(folder) or "A"
     entry = Entry(path, folder, ticked=True, title=words, quote=words, reason=reason)
     plan = Plan({path: entry}, {folder: Folder((words,))}, others={words: reason}, remarks=[reason], model=words)

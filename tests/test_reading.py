@@ -110,7 +110,7 @@ def test_bad_files_are_listed_with_their_reason_and_the_run_goes_on(root, monkey
         {"blob.md": bytes(range(256)), "two\nlines.md": "x", "huge.md": "x" * 3000, ".far.md.icloud": "", "e.md": " "},
     )
     found = entries(root)
-    reasons = {path: entry.reason.split()[0].rstrip(",") for path, entry in found.items() if not entry.folder}
+    reasons = {path: str(entry.reason).split()[0].rstrip(",") for path, entry in found.items() if not entry.folder}
     assert reasons == {
         "blob.md": "binary",
         "two\nlines.md": "its",
@@ -129,7 +129,7 @@ def test_a_vanished_note_is_a_reason_not_a_crash(root):
 def test_too_many_files_are_refused_and_too_deep_a_folder_is_closed(root, monkeypatch):
     monkeypatch.setattr(scan_module, "MAX_DEPTH", 2)
     write(root, {"a/b/c/d/e.md": "x", "f.md": "x"})
-    assert "deeper" in scan(Sandbox(root)).closed["a/b/c"]
+    assert "deeper" in str(scan(Sandbox(root)).closed["a/b/c"])
     monkeypatch.setattr(scan_module, "MAX_FILES", 2)
     with pytest.raises(ArchiverError, match="limit of 2 files"):
         scan(Sandbox(root))

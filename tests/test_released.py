@@ -34,7 +34,7 @@ def test_a_journal(root, release):
 
 def test_settings(root, release):
     shutil.copy(release / "settings.toml", root / ".note-archiver.toml")
-    settings = Archiver(root).reader.settings
+    settings = Archiver(root).settings
     assert (settings.inbox, settings.rules) == (("Capture",), (Rule("Money/Invoices", tag="invoice"),))
 
 

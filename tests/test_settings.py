@@ -1,7 +1,8 @@
 import pytest
 
+from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
-from note_archiver.notes.note import Reader, user_config_text
+from note_archiver.notes.config import user_config_text
 from note_archiver.settings import load_settings, save_model
 from note_archiver.state import config_file
 from tests.folders import write
@@ -12,18 +13,18 @@ FILE = ".note-archiver.toml"
 def test_flag_then_environment_then_folder_then_user(root, monkeypatch):
     write(config_file().parent, {config_file().name: 'model = "user"\nguidance = "user"\ninbox = "User"'})
     write(root, {FILE: 'guidance = "folder"'})
-    assert (Reader(root).settings.model, Reader(root).settings.guidance) == ("user", "folder")
+    assert (Archiver(root).settings.model, Archiver(root).settings.guidance) == ("user", "folder")
     monkeypatch.setenv("NOTE_ARCHIVER_MODEL", "environment")
-    assert Reader(root, model=None).settings.model == "environment"
-    assert Reader(root, model="flag").settings.model == "flag"
-    assert Reader(root, model="none").settings.model == ""
-    assert Reader(root).settings.inbox == ("User",)
+    assert Archiver(root, model=None).settings.model == "environment"
+    assert Archiver(root, model="flag").settings.model == "flag"
+    assert Archiver(root, model="none").settings.model == ""
+    assert Archiver(root).settings.inbox == ("User",)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
 def test_settings_saved_by_notepad_are_read(root, encoding):
     write(root, {FILE: 'guidance = "文件夹的名字请用中文，按项目分类"\r\n'.encode(encoding)})
-    assert Reader(root).settings.guidance == "文件夹的名字请用中文，按项目分类"
+    assert Archiver(root).settings.guidance == "文件夹的名字请用中文，按项目分类"
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_settings_saved_by_notepad_are_read(root, encoding):
 def test_a_mistake_names_the_file_the_key_and_the_fix(root, content, message):
     write(root, {FILE: content})
     with pytest.raises(ArchiverError, match=message) as error:
-        Reader(root)
+        Archiver(root)
     assert FILE in str(error.value)
 
 
@@ -53,7 +54,7 @@ def test_saving_a_model_keeps_the_rest_of_the_file(root):
     write(config_file().parent, {config_file().name: '# mine\n[[rules]]\nfolder = "A"\ntag = "a"\n'})
     save_model(user_config_text(), "tiny", "localhost:1234")
     assert "# mine" in user_config_text()
-    assert (Reader(root).settings.model, Reader(root).settings.rules[0].folder) == ("tiny", "A")
+    assert (Archiver(root).settings.model, Archiver(root).settings.rules[0].folder) == ("tiny", "A")
 
 
 def test_spaces_pasted_from_a_web_page_are_spaces():

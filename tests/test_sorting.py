@@ -13,20 +13,25 @@ from note_archiver.archiver import Archiver
 from note_archiver.events import Progress
 from note_archiver.notes.names import name_problem
 from note_archiver.notes.note import Note, Reader
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.text import decode
 from note_archiver.plan.model import Entry, Scope
+from note_archiver.reasons.encoder import EncoderFault
+from note_archiver.reasons.sorting import Placed
+from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
-from note_archiver.sorting import clusters, collection
-from note_archiver.sorting.encoder import Encoder, NoEncoder
-from note_archiver.sorting.handful import group_handful
-from note_archiver.sorting.naming import Namer
-from note_archiver.sorting.nouns import nouns
-from note_archiver.sorting.passages import quotable
-from note_archiver.sorting.phrases import phrases
-from note_archiver.sorting.profile import profile
-from note_archiver.sorting.renaming import renamed
-from note_archiver.sorting.subjects import subjects
-from note_archiver.sorting.words import language_of
+from note_archiver.sorting.naming.namer import Namer
+from note_archiver.sorting.naming.renaming import renamed
+from note_archiver.sorting.text.nouns import nouns
+from note_archiver.sorting.text.passages import quotable
+from note_archiver.sorting.text.phrases import phrases
+from note_archiver.sorting.text.profile import profile
+from note_archiver.sorting.text.subjects import subjects
+from note_archiver.sorting.text.words import language_of
+from note_archiver.sorting.topics import clusters
+from note_archiver.sorting.topics.pairwise import group_handful
+from note_archiver.sorting.vectors import collection
+from note_archiver.sorting.vectors.encoder import Encoder, NoEncoder
 from note_archiver.state import cache_dir
 from tests.folders import WORDS, about, entries, fresh_root, planned, write
 
@@ -86,9 +91,7 @@ def test_a_pile_too_large_for_one_graph_sorts_alike(root, monkeypatch):
 
 def test_a_few_notes_get_no_folder_each(root):
     write(root, pile(["Garden", "Music", "Money"], 1))
-    assert {(entry.folder, entry.reason) for entry in entries(root).values()} == {
-        (None, "too few notes to find topics in")
-    }
+    assert {(entry.folder, entry.reason) for entry in entries(root).values()} == {(None, Placed.TOO_FEW())}
 
 
 def test_notes_that_share_a_template_sort_by_what_differs(root):
@@ -161,7 +164,7 @@ def test_the_real_encoder_joins_notes_that_share_no_word_and_is_cached_by_conten
     write(root, {f"{n}.md": words for n, words in enumerate(animals + weather)})
     plan = planned(root).plan
     if plan.remarks:
-        pytest.skip(plan.remarks[0])
+        pytest.skip(str(plan.remarks[0]))
     folders = [entry.folder for entry in plan.entries.values()]
     assert len(set(folders[:4])) == len(set(folders[4:])) == 1
     assert folders[0] != folders[4]
@@ -170,7 +173,7 @@ def test_the_real_encoder_joins_notes_that_share_no_word_and_is_cached_by_conten
     os.utime(root / "1.md", (random.random(), 0))
     events = []
     Archiver(root, events.append).plan(Scope(), lambda question: True)
-    assert not [event for event in events if isinstance(event, Progress) and event.stage == "Weighing meaning"]
+    assert not [event for event in events if isinstance(event, Progress) and event.stage == Stage.ENCODING()]
 
 
 def test_an_everyday_noun_names_a_folder(root):
@@ -221,8 +224,8 @@ def test_in_a_large_pile_the_encoder_reads_only_some_notes(root, monkeypatch):
     events = []
     plan = Archiver(root, events.append).plan(Scope(), lambda question: True).plan
     if plan.remarks:
-        pytest.skip(plan.remarks[0])
-    assert next(event.total for event in events if getattr(event, "stage", "") == "Weighing meaning") == 40
+        pytest.skip(str(plan.remarks[0]))
+    assert next(event.total for event in events if getattr(event, "stage", "") == Stage.ENCODING()) == 40
     assert sorted(map(len, groups(plan.entries).values())) == [20] * 5
 
 
@@ -268,7 +271,7 @@ def test_a_section_under_front_matter_is_no_title():
 
 def test_an_encoder_folder_that_is_missing_is_called_that(samples, monkeypatch, tmp_path):
     monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", str(tmp_path / "nope"))
-    assert "a folder that does not exist" in planned(samples).plan.remarks[0]
+    assert "a folder that does not exist" in str(planned(samples).plan.remarks[0])
 
 
 def test_a_japanese_name_ends_before_its_particle():
@@ -311,14 +314,14 @@ def test_cached_vectors_outlive_their_encoder(root, monkeypatch):
     monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", Settings.encoder)
     write(root, pile(["Garden", "Music"], 4))
     if remarks := planned(root).plan.remarks:
-        pytest.skip(remarks[0])
+        pytest.skip(str(remarks[0]))
 
     def gone(self):
-        raise NoEncoder("could not be downloaded")
+        raise NoEncoder(EncoderFault.NOT_DOWNLOADED())
 
     monkeypatch.setattr(Encoder, "_model", property(gone))
     studied = collection.Collection(
-        list(Reader(root).read(pile(["Garden", "Music"], 4)).notes.values()), Settings(), print
+        list(Reader(Sandbox(root)).read(pile(["Garden", "Music"], 4)).notes.values()), Settings(), print
     )
     assert len(studied.place([profile(Note("n.md", "A new chord.", ""))])) == 1
     assert Namer(studied, np.arange(8)).names(np.arange(2, 6))

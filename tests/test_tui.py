@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from note_archiver.notes.note import Reader
+from note_archiver.archiver import Archiver
 from note_archiver.plan.document import parse
 from note_archiver.tui.app import ArchiverApp
 from note_archiver.tui.screens.dialogs import Confirm
@@ -197,7 +197,7 @@ async def test_the_model_is_chosen_traced_and_can_be_cancelled(samples, server):
         await user.presses("down", "enter")
         await user.pilot.click("#save")
         await user.sees("tiny · notes stay here")
-        assert Reader(samples).settings.model == "tiny"
+        assert Archiver(samples).settings.model == "tiny"
         await user.presses("p")
         await user.sees("✗ write_summary")
         await user.presses("escape")

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
+from note_archiver.agent.context import READ_ALL_UP_TO, ToolContext
 from note_archiver.agent.conversation import Conversation
-from note_archiver.agent.desk import READ_ALL_UP_TO, Desk
 from note_archiver.agent.looking import Looking
 from note_archiver.notes.names import parent
 from note_archiver.notes.secrets import mask
 
 
-def wishes(desk: Desk, goal: str, rejected: Mapping[str, str]) -> str:
+def wishes(desk: ToolContext, goal: str, rejected: Mapping[str, str]) -> str:
     """What the user has said, in words or by correcting earlier moves."""
     corrected = [
         f"{mask(path)} does not belong in {folder}"
@@ -19,13 +19,13 @@ def wishes(desk: Desk, goal: str, rejected: Mapping[str, str]) -> str:
     ]
     parts = {
         "Goal": mask(goal),
-        "Standing guidance": mask(desk.reader.settings.guidance),
+        "Standing guidance": mask(desk.settings.guidance),
         "Corrections": "; ".join(corrected[-5:]),
     }
     return "".join(f"{label} from the user: {text}\n" for label, text in parts.items() if text)
 
 
-def briefing(desk: Desk, conversation: Conversation, log: list[str], replies_left: int) -> str:
+def briefing(desk: ToolContext, conversation: Conversation, log: list[str], replies_left: int) -> str:
     lines = [f"State, after all your calls so far. {len(desk.entries())} notes. Folders (notes going there):"]
     lines.append(_draft(desk, conversation))
     lines.append(
@@ -41,7 +41,7 @@ def briefing(desk: Desk, conversation: Conversation, log: list[str], replies_lef
     return "\n".join(lines)
 
 
-def _draft(desk: Desk, conversation: Conversation) -> str:
+def _draft(desk: ToolContext, conversation: Conversation) -> str:
     """With as many sample notes as fit in a fifth of the window. Where all will be read, the room goes to that."""
     room = conversation.window // 5
     for samples in (0,) if len(desk.entries()) <= READ_ALL_UP_TO else (4, 2, 1, 0):

@@ -3,19 +3,20 @@
 import re
 from dataclasses import replace
 
-from note_archiver.agent.desk import UNPLACED, Desk, typical
+from note_archiver.agent.context import UNPLACED, ToolContext, typical
 from note_archiver.agent.looking import matching
 from note_archiver.agent.registry import ToolError
 from note_archiver.notes.names import FolderSpellings, lineage, parent
 from note_archiver.notes.secrets import mask
 from note_archiver.plan.evidence import Refused, check, folder_problem, quote_holds
 from note_archiver.plan.model import Entry, Folder, Quote
+from note_archiver.reasons.agent import ByModel
 
 MAX_QUOTE = 200
 
 
 class Editing:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: ToolContext) -> None:
         self._desk = desk
         self.log: list[str] = []
         self.accepted = False
@@ -52,9 +53,7 @@ class Editing:
             raise ToolError("No note there holds those words. Try them in search_notes.")
         self._mark(name, self._evidence(quote, chosen))
         for entry in chosen:
-            self._put(
-                entry, name, ticked=True, confidence=0.7, reason="holds a word that the model chose for this folder"
-            )
+            self._put(entry, name, ticked=True, confidence=0.7, reason=ByModel.HOLDS_WORD())
         return self._done(f"{len(chosen)} of {folder} went to {name}", name)
 
     def move_note(self, path: str, folder: str, quote: str) -> str:
@@ -67,13 +66,13 @@ class Editing:
         evidence = self._evidence(quote, [entry])
         if folder.strip() in ("", ".", UNPLACED, parent(path)):
             desk.plan.entries[path] = Entry(
-                path, title=entry.title, quote=entry.quote, reason="the model found no folder for it", by="model"
+                path, title=entry.title, quote=entry.quote, reason=ByModel.NO_FOLDER(), by="model"
             )
             return self._done(f"{mask(path)} stays")
         folder = self._destination(folder)
         self._mark(folder, evidence)
         quoted = evidence.words if evidence.words in desk.notes[path].text else entry.quote
-        self._put(entry, folder, ticked=bool(quoted), confidence=0.9, by="model", reason="", quote=quoted)
+        self._put(entry, folder, ticked=bool(quoted), confidence=0.9, by="model", reason=None, quote=quoted)
         return self._done(f"{mask(path)} -> {folder}")
 
     def write_summary(self, summary: str = "") -> str:
@@ -81,7 +80,7 @@ class Editing:
         desk = self._desk
         if unread := desk.to_read(desk.shown):
             raise Refused([f"call read_file on {', '.join(map(mask, unread[:12]))}{', …' * (len(unread) > 12)}"])
-        check(desk.plan, desk.reader.sandbox, desk.notes | desk.private, desk.survey.loose, desk.shown)
+        check(desk.plan, desk.sandbox, desk.notes | desk.private, desk.survey.loose, desk.shown)
         desk.plan.model_summary = mask(" ".join(summary.split())[:400])
         self.accepted = True
         return "Accepted."
@@ -104,10 +103,10 @@ class Editing:
 
     def _destination(self, typed: str) -> str:
         desk = self._desk
-        folder = FolderSpellings(desk.folders()).of(desk.reader.sandbox.typed_folder(typed))
+        folder = FolderSpellings(desk.folders()).of(desk.sandbox.typed_folder(typed))
         if not folder or folder == UNPLACED or not desk.survey.may_receive(folder):
             raise ToolError(f"Notes cannot go to {typed!r}. Choose another name.")
-        if problem := folder_problem(folder, desk.reader.sandbox):
+        if problem := folder_problem(folder, desk.sandbox):
             raise ToolError(f"The {problem}. Choose another name.")
         return folder
 

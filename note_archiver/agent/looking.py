@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from note_archiver.agent.desk import UNPLACED, Desk, typical
+from note_archiver.agent.context import UNPLACED, ToolContext, typical
 from note_archiver.agent.registry import ToolError
 from note_archiver.notes.names import parent, tells
 from note_archiver.notes.secrets import mask
@@ -15,7 +15,7 @@ SEARCH_LINES = 12
 
 
 class Looking:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: ToolContext) -> None:
         self._desk = desk
 
     def view_draft(self, page: int = 1) -> str:
@@ -80,7 +80,7 @@ class Looking:
         return f" -> {entry.folder or UNPLACED}" if entry else " (filed)"
 
 
-def matching(desk: Desk, paths: list[str], alternatives: list[list[str]]) -> list[str]:
+def matching(desk: ToolContext, paths: list[str], alternatives: list[list[str]]) -> list[str]:
     """Notes with every word of any one alternative, outside their secrets."""
 
     def holds(text: str) -> bool:

@@ -10,8 +10,8 @@ from functools import partial
 from typing import TypeVar
 
 from note_archiver.agent.briefing import briefing
+from note_archiver.agent.context import READ_ALL_UP_TO, ToolContext
 from note_archiver.agent.conversation import Conversation, Turn
-from note_archiver.agent.desk import READ_ALL_UP_TO, Desk
 from note_archiver.agent.dialects import Call, Json, ModelFailure, Overflow, Reply
 from note_archiver.agent.editing import Editing
 from note_archiver.agent.endpoint import Endpoint
@@ -20,6 +20,7 @@ from note_archiver.agent.registry import Registry
 from note_archiver.agent.trace import Trace
 from note_archiver.errors import ArchiverError, Cancelled, explain
 from note_archiver.events import Progress, Report, plural
+from note_archiver.reasons.stages import Stage
 
 T = TypeVar("T")
 TOOL_SECONDS = 30
@@ -37,7 +38,7 @@ class Limits:
     seconds: float
 
     @classmethod
-    def of(cls, desk: Desk, context: int) -> "Limits":
+    def of(cls, desk: ToolContext, context: int) -> "Limits":
         """They grow with the folders, not with the notes. A small context needs more, smaller requests."""
         tokens = 30_000 + 2000 * len(desk.folders()) + 1000 * min(len(desk.entries()), READ_ALL_UP_TO)
         requests = 20 if context >= 16_000 else 30
@@ -55,7 +56,13 @@ class Totals:
 
 class Agent:
     def __init__(
-        self, desk: Desk, endpoint: Endpoint, send: Callable[[Json], Json], limits: Limits, trace: Trace, report: Report
+        self,
+        desk: ToolContext,
+        endpoint: Endpoint,
+        send: Callable[[Json], Json],
+        limits: Limits,
+        trace: Trace,
+        report: Report,
     ) -> None:
         self._desk, self._send, self._limits, self._trace, self._report = desk, send, limits, trace, report
         look, self.editing = Looking(desk), (edit := Editing(desk))
@@ -175,7 +182,7 @@ class Agent:
         """Wait, reporting meanwhile, which is how the user can cancel."""
         deadline = time.monotonic() + seconds
         while not wait([future], 0.1).done and time.monotonic() < deadline:
-            self._report(Progress("Waiting for the model"))
+            self._report(Progress(Stage.ASKING_MODEL()))
         return future.result(0)
 
 

@@ -50,7 +50,7 @@ def plan(
             out.json(plan_as_json(planned))
         elif planned.text:
             out.result(planned.text if dry_run else overview_in(planned.text))
-        for message in filter(None, dict.fromkeys([*planned.plan.remarks, planned.message])):
+        for message in filter(None, dict.fromkeys([*map(str, planned.plan.remarks), planned.message])):
             out.say(message)
         if planned.outcome:
             out.say(f"The model's run is saved in {planned.outcome.trace}")

@@ -44,5 +44,5 @@ class Attachments:
 
     def _is_stored(self, path: str) -> bool:
         if parent(path):
-            self._habits = self._habits or Habits(self._vault.reader, self._vault.listing)
+            self._habits = self._habits or Habits(self._vault.sandbox, self._vault.listing)
         return bool(self._habits and self._habits.owner_of_folder(parent(path)) == ATTACHMENTS)

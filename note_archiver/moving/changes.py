@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from note_archiver.errors import ArchiverError
 from note_archiver.events import plural
 from note_archiver.notes.scan import Version
+from note_archiver.reasons import Reason
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Changes:
     spared: list[tuple[str, str]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # what was asked for and will not happen, and why
     held: int = 0  # how many notes cannot be moved
-    unknown: dict[str, str] = field(default_factory=dict)  # files whose links cannot be seen, and why
+    unknown: dict[str, Reason] = field(default_factory=dict)  # files whose links cannot be seen, and why
 
     def summary(self) -> str:
         attachments = sum(move.is_attachment for move in self.moves)

@@ -10,21 +10,24 @@ from note_archiver.moving.attachments import Attachments
 from note_archiver.moving.changes import Changes, Edit, Move
 from note_archiver.moving.places import Places
 from note_archiver.moving.relink import Journey, Relinker
+from note_archiver.moving.requests import MoveRequest
 from note_archiver.moving.source import CannotRelink
 from note_archiver.moving.vault import Vault
-from note_archiver.moving.wishes import Wish
 from note_archiver.notes.layout import FutureLayout, Relocation
 from note_archiver.notes.links import name_key
 from note_archiver.notes.names import base, join, lineage, parent, suffix
 from note_archiver.notes.note import digest_of
 from note_archiver.notes.scan import Version
+from note_archiver.reasons.stages import Stage
 
 
-def compile_changes(wishes: list[Wish], vault: Vault, inboxes: Collection[str], report: Report = silent) -> Changes:
+def compile_changes(
+    requests: list[MoveRequest], vault: Vault, inboxes: Collection[str], report: Report = silent
+) -> Changes:
     """A move that would break a link is held back. That may change what others need, hence the loop."""
-    held = {wish.path: reason for wish in wishes if (reason := _obstacle(wish, vault))}
+    held = {request.path: reason for request in requests if (reason := _obstacle(request, vault))}
     while True:
-        active = [wish for wish in wishes if wish.path not in held]
+        active = [request for request in requests if request.path not in held]
         changes, owners = _moves(active, vault)
         if not (blamed := _add_edits(changes, vault, report)):
             break
@@ -59,36 +62,38 @@ def version_of(path: str, vault: Vault) -> Version:
     return vault.listing.files.get(path) or Version(0, 0, os.lstat(vault.sandbox.locate(path)).st_ino)
 
 
-def _obstacle(wish: Wish, vault: Vault) -> str | None:
+def _obstacle(request: MoveRequest, vault: Vault) -> str | None:
     if (
-        suffix(wish.path) == ".org"
-        and wish.path in vault.pages
-        and wish.folder != parent(wish.path)
-        and "[[attachment:" in vault.source(wish.path).text
+        suffix(request.path) == ".org"
+        and request.path in vault.pages
+        and request.folder != parent(request.path)
+        and "[[attachment:" in vault.source(request.path).text
     ):
         return "Org looks for its attachments in the data folder beside it"
-    nearest = next((step for step in reversed(lineage(wish.folder)) if step in vault.listing.folders), "")
-    here, there = vault.sandbox.root / parent(wish.path), vault.sandbox.root / nearest
+    nearest = next((step for step in reversed(lineage(request.folder)) if step in vault.listing.folders), "")
+    here, there = vault.sandbox.root / parent(request.path), vault.sandbox.root / nearest
     if os.stat(here).st_dev != os.stat(there).st_dev:
         return "its new folder is on another disk"
     return next((f"{place} is read-only" for place in (here, there) if not os.access(place, os.W_OK)), None)
 
 
-def _moves(wishes: list[Wish], vault: Vault) -> tuple[Changes, dict[str, str]]:
+def _moves(requests: list[MoveRequest], vault: Vault) -> tuple[Changes, dict[str, str]]:
     """The moves, and for each source the note that it moves for."""
     places, attachments = Places(vault.sandbox), Attachments(vault)
-    for folder in {wish.folder for wish in wishes}:
+    for folder in {request.folder for request in requests}:
         places.reserve_folder(folder)
-    owners = {wish.path: wish.path for wish in wishes}
-    in_use = {step for wish in wishes for folder in (wish.folder, parent(wish.path)) for step in lineage(folder)}
+    owners = {request.path: request.path for request in requests}
+    in_use = {
+        step for request in requests for folder in (request.folder, parent(request.path)) for step in lineage(folder)
+    }
     moves = []
-    for wish in wishes:
-        target = places.claim(wish.path, wish.folder, wish.name)
-        moves.append(Move(wish.path, target, version_of(wish.path, vault)))
-        for path, name in attachments.of(wish.path, target):
-            if path not in owners and path not in in_use and path != join(wish.folder, name):
-                owners[path] = wish.path
-                moves.append(Move(path, places.claim(path, wish.folder, name), version_of(path, vault), True))
+    for request in requests:
+        target = places.claim(request.path, request.folder, request.name)
+        moves.append(Move(request.path, target, version_of(request.path, vault)))
+        for path, name in attachments.of(request.path, target):
+            if path not in owners and path not in in_use and path != join(request.folder, name):
+                owners[path] = request.path
+                moves.append(Move(path, places.claim(path, request.folder, name), version_of(path, vault), True))
     return Changes(missing_folders(moves, vault), moves), owners
 
 
@@ -99,7 +104,7 @@ def _add_edits(changes: Changes, vault: Vault, report: Report) -> dict[str, str]
     future = FutureLayout(vault.layout, relocate, files, changes.new_folders)
     relinker = Relinker(vault, vault.layout, future, relocate, moving_keys(changes.moves, vault))
     new_texts, faults = {}, {}
-    for path in counted(relinker.concerned(files), "Checking links", report):
+    for path in counted(relinker.concerned(files), Stage.CHECKING_LINKS(), report):
         try:
             if rewritten := relinker.rewrite(Journey(path, path, relocate(path))):
                 changes.edits.append(Edit(relocate(path), rewritten[0].data, rewritten[1].data))

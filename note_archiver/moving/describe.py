@@ -54,7 +54,7 @@ def as_json(changes: Changes) -> dict[str, object]:
         ],
         "removed_folders": changes.removed_folders,
         "skipped": changes.skipped,
-        "unknown_links": changes.unknown,
+        "unknown_links": {path: str(reason) for path, reason in changes.unknown.items()},
     }
 
 

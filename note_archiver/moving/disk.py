@@ -11,14 +11,14 @@ from functools import cache, partial
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Report, counted
 from note_archiver.moving.changes import Changes, Edit, PlanCopy
-from note_archiver.notes.names import parent, same_key
+from note_archiver.notes.names import folded, parent
 from note_archiver.notes.sandbox import Sandbox
+from note_archiver.reasons import Reason
 
-STAGES = MOVING, MOVING_BACK = "Moving notes", "Moving notes back"  # to stop in these is to stop part-way
 UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EPERM)
 
 
-def carry_out(changes: Changes, sandbox: Sandbox, stage: str, report: Report) -> None:
+def carry_out(changes: Changes, sandbox: Sandbox, stage: Reason, report: Report) -> None:
     """Moves come before edits: undo relies on it to tell which layout a link was written for."""
     steps: list[Callable[[], None]] = [partial(_make_folder, sandbox, folder) for folder in changes.new_folders]
     steps += [partial(_move, sandbox, move.source, move.target) for move in changes.moves]
@@ -60,7 +60,7 @@ def _move(sandbox: Sandbox, source: str, target: str) -> None:
     old, new = sandbox.locate(source), sandbox.locate(target)
     if not (os.path.lexists(new) and os.path.samestat(os.lstat(old), os.lstat(new))):
         rename_no_replace(old, new)
-    elif same_key(source) == same_key(target):
+    elif folded(source) == folded(target):
         os.rename(old, new)  # one file, respelled on a disk that ignores case
     else:
         os.unlink(old)  # one file under two names: a crash came between link and unlink

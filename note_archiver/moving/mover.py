@@ -13,13 +13,15 @@ from note_archiver.moving import disk
 from note_archiver.moving.changes import Changes, PlanCopy
 from note_archiver.moving.compile import compile_changes
 from note_archiver.moving.journal import Journal, Origin, Run
+from note_archiver.moving.requests import MoveRequest, PlanReader
 from note_archiver.moving.undo import compile_undo
 from note_archiver.moving.vault import Vault
-from note_archiver.moving.wishes import PlanReader, Wish
-from note_archiver.notes.note import Reader
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.survey import inboxes
 from note_archiver.plan.document import parse
 from note_archiver.plan.summary import read_plan
+from note_archiver.reasons.stages import Stage
+from note_archiver.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,15 @@ class Preview:
 
 
 class Mover:
-    def __init__(self, reader: Reader, state: Path, report: Report) -> None:
-        self.vault, self.journal, self.report = Vault(reader), Journal(state), report
+    def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings], state: Path, report: Report) -> None:
+        self.vault, self.journal, self.report = Vault(sandbox, settings), Journal(state), report
         self._lock = FileLock(state / "moving.lock")
 
     def preview_plan(self, file: Path) -> Preview:
         def compiled() -> Changes:
             document = parse(read_plan(file))
-            wishes, skipped = PlanReader(self.vault).wishes(document)
-            changes = self.compile(wishes)
+            requests, skipped = PlanReader(self.vault).requests(document)
+            changes = self.compile(requests)
             changes.skipped[:0] = skipped
             root, place = self.vault.sandbox.root, file.resolve()
             inside = place.relative_to(root).as_posix() if place.is_relative_to(root) else None
@@ -64,8 +66,8 @@ class Mover:
             self.refuse_if_cut_short(but=run)
             return self._preview(lambda: compile_undo(run, self.journal, self.vault, self.report), run)
 
-    def compile(self, wishes: list[Wish]) -> Changes:
-        return compile_changes(wishes, self.vault, inboxes(self.vault.reader, self.vault.listing), self.report)
+    def compile(self, requests: list[MoveRequest]) -> Changes:
+        return compile_changes(requests, self.vault, inboxes(self.vault.settings, self.vault.listing), self.report)
 
     def apply(self, preview: Preview, *, accept_unknown: bool = False) -> Run:
         with self.turn():
@@ -87,7 +89,7 @@ class Mover:
     def _execute(self, changes: Changes, origin: Origin) -> Run:
         run = self.journal.begin(changes, origin)
         with _stopping(f"Run {run.id}"):
-            disk.carry_out(changes, self.vault.sandbox, disk.MOVING, self.report)
+            disk.carry_out(changes, self.vault.sandbox, Stage.MOVING(), self.report)
             if changes.plan:
                 disk.retire_plan(changes.plan, self.vault.sandbox)
             self.journal.finish(run, "applied")
@@ -102,7 +104,7 @@ class Mover:
             changes = self._confirmed(preview)
             self.journal.begin_undo(run, changes)
             with _stopping(f"The undo of run {run.id}"):
-                disk.carry_out(changes, self.vault.sandbox, disk.MOVING_BACK, self.report)
+                disk.carry_out(changes, self.vault.sandbox, Stage.MOVING_BACK(), self.report)
                 if changes.plan:
                     disk.restore_plan(changes.plan, self.vault.sandbox)
                 self.journal.finish(run, "undone")
@@ -129,7 +131,7 @@ class Mover:
                 self._lock.acquire(timeout=0.5)
                 break
             except Timeout:
-                self.report(Progress("Waiting for another note-archiver in this folder"))
+                self.report(Progress(Stage.WAITING_TURN()))
         try:
             yield
         finally:

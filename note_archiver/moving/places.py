@@ -4,7 +4,7 @@ import os
 import posixpath
 from itertools import count
 
-from note_archiver.notes.names import MAX_NAME_BYTES, base, join, lineage, same_key
+from note_archiver.notes.names import MAX_NAME_BYTES, base, folded, join, lineage
 from note_archiver.notes.sandbox import Sandbox
 
 
@@ -24,19 +24,19 @@ class Places:
         if folder not in self._taken:
             location = self._sandbox.locate(folder)
             self._taken[folder] = os.listdir(location) if os.path.isdir(location) else []
-            self._keys[folder] = set(map(same_key, self._taken[folder]))
+            self._keys[folder] = set(map(folded, self._taken[folder]))
         return self._taken[folder]
 
     def reserve_folder(self, folder: str) -> None:
         for step in lineage(folder):
             self.entries(above := step.rpartition("/")[0])
-            self._keys[above].add(same_key(base(step)))
+            self._keys[above].add(folded(base(step)))
 
     def claim(self, source: str, folder: str, name: str) -> str:
         """`todo.md`, or else `todo 2.md`, and so on."""
-        entries, wanted = self.entries(folder), same_key(name)
-        only_respelled = same_key(source) == same_key(join(folder, name))
-        if only_respelled and sum(same_key(entry) == wanted for entry in entries) == 1:
+        entries, wanted = self.entries(folder), folded(name)
+        only_respelled = folded(source) == folded(join(folder, name))
+        if only_respelled and sum(folded(entry) == wanted for entry in entries) == 1:
             return join(folder, name)
         stem, extension = posixpath.splitext(name)
         for number in count(self._next_number.get((folder, wanted), 1)):
@@ -46,8 +46,8 @@ class Places:
                 name = (
                     stem if len(os.fsencode(stem)) <= room else os.fsencode(stem)[:room].decode(errors="ignore")
                 ) + ending
-            if same_key(name) not in self._keys[folder]:
+            if folded(name) not in self._keys[folder]:
                 self._next_number[folder, wanted] = number
                 break
-        self._keys[folder].add(same_key(name))
+        self._keys[folder].add(folded(name))
         return join(folder, name)

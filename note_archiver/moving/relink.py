@@ -112,7 +112,7 @@ class Relinker:
             (link.start, link.end, spelled(link, self._path(journey, link, was), ascii_only=ascii_only))
             for link, was in broken.items()
         ]
-        after = before.patched(patches, self.vault.reader.settings.candidate_encodings)
+        after = before.patched(patches, self.vault.settings.candidate_encodings)
         if not self.same_targets(
             journey, self.vault.pages[journey.actual].links, find_links(journey.actual, after.text)
         ):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from note_archiver.notes.layout import ON_DISK, Route
 from note_archiver.notes.links import Link, url_path
-from note_archiver.notes.names import base, parent, same_key
+from note_archiver.notes.names import base, folded, parent
 
 MUST_ESCAPE = {
     "url": r"""[\s()<>#?%"'|`\\]|&(?=#?\w+;)""",
@@ -66,7 +66,7 @@ def _tail(link: Link, path: str) -> str:
 
 def _escaped(link: Link, path: str, ascii_only: bool) -> str:
     separator = "\\" if "/" not in link.written and "/" in link.target and "\\" in link.written else "/"
-    as_written = {same_key(url_path(part)): part for part in link.written.split(separator)}
+    as_written = {folded(url_path(part)): part for part in link.written.split(separator)}
     pattern = MUST_ESCAPE[link.syntax]
     if link.syntax == "url" and " " in link.written and "\\ " not in link.written:
         pattern = pattern.replace(r"\s", "")  # Typora allows spaces
@@ -76,7 +76,7 @@ def _escaped(link: Link, path: str, ascii_only: bool) -> str:
         pattern += r"|[^\x00-\x7f]"
 
     def escape(part: str) -> str:
-        kept = as_written.get(same_key(part), "")
+        kept = as_written.get(folded(part), "")
         if url_path(kept) == part and (kept.isascii() or not ascii_only):
             return kept
         return re.sub(pattern, lambda found: quote(found[0], safe="", errors="surrogateescape"), part)

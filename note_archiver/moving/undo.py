@@ -20,6 +20,7 @@ from note_archiver.moving.vault import Vault
 from note_archiver.notes.layout import FutureLayout, Relocation
 from note_archiver.notes.links import find_links
 from note_archiver.notes.names import base, lineage, parent
+from note_archiver.reasons.stages import Stage
 
 
 def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report) -> Changes:
@@ -49,7 +50,7 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report) -> Ch
     restorer = Restorer(relinker, applied.edits, tried.edits, run.is_cut_short)
     edited = [path for edit in applied.edits if (path := behind(edit.path)) in vault.listing.files]
     new_texts: dict[str, str] = {}
-    for path in counted(sorted({*relinker.concerned({*waiting, *going}), *edited}), "Checking links", report):
+    for path in counted(sorted({*relinker.concerned({*waiting, *going}), *edited}), Stage.CHECKING_LINKS(), report):
         if at_home.get(back(path)) == path:
             continue  # a second name of a file that is at home
         now = vault.sandbox.read(path)
@@ -89,7 +90,7 @@ class Restorer:
         return rewritten[1].data if rewritten else now
 
     def text_of(self, data: bytes) -> str:
-        return Source.of(data, self._relinker.vault.reader.settings.candidate_encodings).text
+        return Source.of(data, self._relinker.vault.settings.candidate_encodings).text
 
     def _old_links_hold(self, journey: Journey, edit: Edit) -> bool:
         page = self._relinker.vault.pages.get(journey.actual)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,10 +12,15 @@ from note_archiver.moving.changes import Changes
 from note_archiver.moving.source import Source
 from note_archiver.notes.layout import Layout
 from note_archiver.notes.links import LINKING_SUFFIXES, Link, find_links, name_key
-from note_archiver.notes.names import PLAN_NAME, base, same_key, suffix
-from note_archiver.notes.note import Reader, digest_of, is_document
-from note_archiver.notes.scan import SYMLINK, Listing, Version, scan
-from note_archiver.plan.document import STAMP
+from note_archiver.notes.names import PLAN_NAME, PLAN_STAMP, base, folded, suffix
+from note_archiver.notes.note import digest_of, is_document
+from note_archiver.notes.sandbox import Sandbox
+from note_archiver.notes.scan import Listing, Version, scan
+from note_archiver.notes.surroundings import unseen_linkers
+from note_archiver.reasons import Reason
+from note_archiver.reasons.files import Unread
+from note_archiver.reasons.stages import Stage
+from note_archiver.settings import Settings
 
 MISREAD = "misread"  # the key of links whose spelling is in doubt
 
@@ -31,14 +36,20 @@ class Page(NamedTuple):
 
 
 class Vault:
-    def __init__(self, reader: Reader) -> None:
-        self.reader, self.sandbox = reader, reader.sandbox
+    def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings]) -> None:
+        """`settings` are asked for at each use, since they may change while a watcher runs."""
+        self.sandbox = sandbox
+        self._settings = settings
         self.listing = Listing()
         self.layout = Layout(self.sandbox)
         self.pages: dict[str, Page] = {}
-        self._unreadable: dict[str, str] = {}
+        self._unreadable: dict[str, Reason] = {}
         self._users: dict[str, dict[str, set[str]]] = {}
         self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings()
 
     def refresh(self, report: Report = silent, listing: Listing | None = None) -> None:
         """Catch up with the disk, or with a listing just made."""
@@ -51,7 +62,7 @@ class Vault:
             self.layout.remove(path)
         for path in new.closed.keys() - new.folders:
             self.layout.add(path)
-        for path in counted(changed, "Finding links", report):
+        for path in counted(changed, Stage.FINDING_LINKS(), report):
             self._learn(path)
         self.listing = new
 
@@ -101,32 +112,29 @@ class Vault:
         )
         return [path for path in given if path not in self.listing.folders] + inside
 
-    def unknown(self) -> dict[str, str]:
+    def unknown(self) -> dict[str, Reason]:
         """What may hold links that we cannot see, and why."""
         closed = {
             path: reason
             for path, reason in self.listing.closed.items()
-            if reason != SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
+            if reason.cause is not Unread.SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
         }
-        outer = next((above for above in self.sandbox.root.parents if (above / ".obsidian").is_dir()), None)
-        if outer and not self.sandbox.exists(".obsidian"):
-            closed[str(outer)] = "the rest of the Obsidian vault, which is the better folder to choose"
-        return closed | self._unreadable
+        return closed | unseen_linkers(self.sandbox, self.listing) | self._unreadable
 
     def _learn(self, path: str) -> None:
         self._forget(path)
         self.layout.add(path)
-        if suffix(path) not in LINKING_SUFFIXES or same_key(base(path)) == same_key(PLAN_NAME):
+        if suffix(path) not in LINKING_SUFFIXES or folded(base(path)) == folded(PLAN_NAME):
             return
         data = b"[["
         try:
             data = self.sandbox.read(path)
-            source = Source.of(data, self.reader.settings.candidate_encodings)
+            source = Source.of(data, self.settings.candidate_encodings)
         except Unreadable as error:
             if b"[[" in data or b"](" in data:
-                self._unreadable[path] = str(error)
+                self._unreadable[path] = error.reason
             return
-        links = [] if STAMP.search(source.text[-200:]) else find_links(path, source.text)
+        links = [] if PLAN_STAMP.search(source.text[-200:]) else find_links(path, source.text)
         self.pages[path] = Page(links, digest_of(source.text), source.codec)
         for key in self._keys(self.pages[path]):
             self._linking[key].add(path)

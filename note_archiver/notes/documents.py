@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 from note_archiver import cache
 from note_archiver.errors import Unreadable
 from note_archiver.notes.text import decode
+from note_archiver.reasons.contents import DocumentFault
 
 Pieces = Generator[str, None, None]
 
@@ -19,10 +20,7 @@ MAX_CHARACTERS = 30_000
 MAX_PAGES = 30
 MAX_UNPACKED = 20 * 2**20  # of text and markup; pictures are never unpacked
 MAX_UNPACKED_IN_ALL = 200 * 2**20
-TOO_LARGE = (
-    f"unpacks to more than the limit of {MAX_UNPACKED >> 20} MB of text or {MAX_UNPACKED_IN_ALL >> 20} MB in all"
-)
-ENCRYPTED = "encrypted"
+TOO_LARGE = DocumentFault.UNPACKS_TOO_LARGE(text=MAX_UNPACKED >> 20, total=MAX_UNPACKED_IN_ALL >> 20)
 PDF_STREAM = re.compile(rb"stream\r?\n(?<!endstream\n)(?<!endstream\r\n)")
 PDF_NOT_TEXT = re.compile(rb"/Image|/Length1|/EmbeddedFile|Type0C|/OpenType")
 PDFIUM = threading.Lock()  # it is not safe in threads
@@ -42,9 +40,9 @@ def document_text(kind: str, data: bytes) -> str:
     except Unreadable:
         raise
     except Exception as error:  # each library has its own ways to fail
-        raise Unreadable("damaged, or not what its name says") from error
+        raise Unreadable(DocumentFault.DAMAGED()) from error
     if kind == ".pdf" and not text.strip():
-        raise Unreadable("a scan with no text layer")
+        raise Unreadable(DocumentFault.SCAN())
     cache.remember({key: (encoded := text[:MAX_CHARACTERS].encode(errors="replace"))})
     return encoded.decode()
 
@@ -58,7 +56,7 @@ def _pdf(data: bytes) -> Pieces:
             document = pypdfium2.PdfDocument(data)
         except pypdfium2.PdfiumError as error:
             if "password" in str(error).lower():
-                raise Unreadable(ENCRYPTED) from error
+                raise Unreadable(DocumentFault.ENCRYPTED()) from error
             raise
         with closing(document):
             for number in range(min(len(document), MAX_PAGES)):
@@ -84,7 +82,7 @@ def _word(data: bytes) -> Pieces:
     from docx.table import Table
 
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # Word wraps an encrypted document in its old format
-        raise Unreadable(f"{ENCRYPTED}, or in the old .doc format")
+        raise Unreadable(DocumentFault.ENCRYPTED_OR_OLD())
     sizes = {part.filename: part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()}
     markup = sum(size for name, size in sizes.items() if name.endswith((".xml", ".rels")))
     if markup > MAX_UNPACKED or sum(sizes.values()) > MAX_UNPACKED_IN_ALL:

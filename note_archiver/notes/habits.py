@@ -5,9 +5,12 @@ import re
 from collections import defaultdict
 
 from note_archiver.errors import ArchiverError
-from note_archiver.notes.names import base, lineage, parent, same_key, stem
-from note_archiver.notes.note import Reader, is_document, is_note
+from note_archiver.notes.names import base, folded, lineage, parent, stem
+from note_archiver.notes.note import is_document, is_note
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing
+from note_archiver.reasons import Reason
+from note_archiver.reasons.files import Owned
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs|ur)?(?:day)?|(?:星期|周)[一二三四五六日天]"
@@ -22,7 +25,7 @@ DATE_NAME = re.compile(
 INDEX_NAME = re.compile(
     r"readme(?:[._-].*)?|_?index|home|licen[cs]e|changelog|contributing|_sidebar|agents|claude|目录|索引|首页"
 )
-TEMPLATES, ATTACHMENTS, JOURNAL = "a template", "in an attachment folder", "a daily note or journal"
+TEMPLATES, ATTACHMENTS, JOURNAL = Owned.TEMPLATE(), Owned.ATTACHMENT_FOLDER(), Owned.JOURNAL()
 JOURNAL_NAME = re.compile(
     r"daily(?:[ _-]?notes?)?|dailies|journals?|diary|diaries|periodic notes|日记|每日笔记|tagebuch"
 )
@@ -30,9 +33,9 @@ OWNED_FOLDER_NAMES = {
     r"templates?|模板|模版|vorlagen": TEMPLATES,
     r"attachments?|附件|.+\.assets|.+_files": ATTACHMENTS,
     JOURNAL_NAME.pattern: JOURNAL,
-    r".+\.textbundle": "part of a TextBundle",
-    r".+ [0-9a-f]{32}": "part of a Notion page",
-    r"trash|回收站": "in the trash",
+    r".+\.textbundle": Owned.TEXTBUNDLE(),
+    r".+ [0-9a-f]{32}": Owned.NOTION_PAGE(),
+    r"trash|回收站": Owned.TRASH(),
 }
 MEDIA_NAME = re.compile(r"assets|images?|imgs?|media|resources|files|图片")
 MANIFESTS = {
@@ -56,11 +59,11 @@ OBSIDIAN_KEYS = [
 
 def bare_name(folder: str) -> str:
     """A folder's name without the number or emoji that people put on it for ordering."""
-    return re.sub(r"^[\W\d_]+|\W+$", "", same_key(base(folder)))
+    return re.sub(r"^[\W\d_]+|\W+$", "", folded(base(folder)))
 
 
 class Habits:
-    def __init__(self, reader: Reader, listing: Listing) -> None:
+    def __init__(self, sandbox: Sandbox, listing: Listing) -> None:
         self.flat_vault = next(
             (
                 app
@@ -71,43 +74,43 @@ class Habits:
         )
         self._owned = _owned_folders(listing)
         for file, key, reason in OBSIDIAN_KEYS:
-            value = app_settings(reader, f".obsidian/{file}").get(key)
-            if isinstance(value, str) and (path := same_key(value.removeprefix("./").strip("/"))):
+            value = app_settings(sandbox, f".obsidian/{file}").get(key)
+            if isinstance(value, str) and (path := folded(value.removeprefix("./").strip("/"))):
                 self._owned[path] = self._owned[f"{path}.md"] = reason
 
-    def owner_of_folder(self, folder: str) -> str | None:
+    def owner_of_folder(self, folder: str) -> Reason | None:
         if self.flat_vault:
-            return f"part of a {self.flat_vault} vault"
-        return next((self._owned[above] for above in lineage(same_key(folder)) if above in self._owned), None)
+            return Owned.FLAT_VAULT(app=self.flat_vault)
+        return next((self._owned[above] for above in lineage(folded(folder)) if above in self._owned), None)
 
-    def owner_of_note(self, path: str) -> str | None:
-        name = same_key(stem(path))
+    def owner_of_note(self, path: str) -> Reason | None:
+        name = folded(stem(path))
         if DATE_NAME.fullmatch(name):
             return JOURNAL
-        if INDEX_NAME.fullmatch(name) or stem(path) == "SUMMARY" or name == same_key(base(parent(path))):
-            return "a README or index"
+        if INDEX_NAME.fullmatch(name) or stem(path) == "SUMMARY" or name == folded(base(parent(path))):
+            return Owned.INDEX()
         if name.endswith(".excalidraw"):
-            return "a drawing"
+            return Owned.DRAWING()
         return self.owner_of_folder(path)
 
 
-def app_settings(reader: Reader, path: str) -> dict[str, object]:
+def app_settings(sandbox: Sandbox, path: str) -> dict[str, object]:
     """Another app's JSON file. Its faults are not ours to report."""
     try:
-        found = json.loads(reader.own_file(path) or "{}")
+        found = json.loads(sandbox.settings_text(path) or "{}")
     except (ArchiverError, ValueError):
         return {}
     return found if isinstance(found, dict) else {}
 
 
-def _owned_folders(listing: Listing) -> dict[str, str]:
-    owned = dict.fromkeys(listing.projects, "part of a code repository or another vault")
+def _owned_folders(listing: Listing) -> dict[str, Reason]:
+    owned = dict.fromkeys(listing.projects, Owned.OTHER_VAULT())
     notes: dict[str, list[str]] = defaultdict(list)
     holds_files = set()
     for path in listing.files:
         holds_files.add(folder := parent(path))
         if folder and base(path).lower() in MANIFESTS:
-            owned[folder] = "part of a code repository"
+            owned[folder] = Owned.REPOSITORY()
         elif is_note(path):
             notes[folder].append(path)
     holds_notes = {above for folder in notes for above in lineage(folder)}
@@ -116,8 +119,8 @@ def _owned_folders(listing: Listing) -> dict[str, str]:
     holds_files = {above for folder in holds_files for above in lineage(folder)}
     holds_no_notes = holds_files - holds_notes
     for folder in listing.folders:
-        names = (same_key(base(folder)), bare_name(folder))
-        dated = sum(bool(DATE_NAME.fullmatch(same_key(stem(path)))) for path in notes.get(folder, ()))
+        names = (folded(base(folder)), bare_name(folder))
+        dated = sum(bool(DATE_NAME.fullmatch(folded(stem(path)))) for path in notes.get(folder, ()))
         for pattern, reason in OWNED_FOLDER_NAMES.items():
             if any(re.fullmatch(pattern, name) for name in names):
                 owned[folder] = reason
@@ -125,4 +128,4 @@ def _owned_folders(listing: Listing) -> dict[str, str]:
             owned[folder] = JOURNAL
         elif folder in holds_no_notes or (folder not in holds_writing and MEDIA_NAME.fullmatch(names[1])):
             owned.setdefault(folder, ATTACHMENTS)
-    return {same_key(folder): reason for folder, reason in owned.items()}
+    return {folded(folder): reason for folder, reason in owned.items()}

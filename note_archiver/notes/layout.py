@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, MutableMapping
 from typing import Literal, NamedTuple
 
 from note_archiver.notes.links import Link, name_key
-from note_archiver.notes.names import lineage, parent, same_key
+from note_archiver.notes.names import folded, lineage, parent
 from note_archiver.notes.sandbox import Sandbox
 
 Route = Literal["relative", "rooted", "absolute", "named"]
@@ -39,17 +39,17 @@ class Layout:
     def __init__(self, sandbox: Sandbox, paths: Iterable[str] = ()) -> None:
         self._sandbox = sandbox
         self.root = sandbox.root.as_posix()
-        self._named: MutableMapping[str, dict[str, list[str]]] = {}  # name key, then the path's `same_key`
+        self._named: MutableMapping[str, dict[str, list[str]]] = {}  # name key, then the path's `folded`
         for path in paths:
             self.add(path)
 
     def add(self, path: str) -> None:
         namesakes = self._named.setdefault(name_key(path), {})
-        namesakes[same_key(path)] = sorted({*namesakes.get(same_key(path), ()), path})
+        namesakes[folded(path)] = sorted({*namesakes.get(folded(path), ()), path})
 
     def remove(self, path: str) -> None:
         namesakes = self._named.get(name_key(path), {})
-        namesakes[same_key(path)] = [other for other in namesakes.get(same_key(path), ()) if other != path]
+        namesakes[folded(path)] = [other for other in namesakes.get(folded(path), ()) if other != path]
 
     def has_unlisted(self, path: str) -> bool:
         """Folders, hidden files and what is outside are not listed, but can be linked to."""
@@ -88,13 +88,13 @@ class Layout:
         return Target(path, route) if self.has_unlisted(path) else None
 
     def _listed(self, path: str) -> list[str]:
-        return self._named.get(name_key(path), {}).get(same_key(path), [])
+        return self._named.get(name_key(path), {}).get(folded(path), [])
 
     def _by_name(self, source: str, name: str) -> Target | None:
         """Obsidian's order: the exact path from the top, then a path that ends so, near the note and short."""
         for wanted in (name, f"{name}.md"):
             if not (found := self._listed(wanted)):
-                ending = f"/{same_key(wanted)}"
+                ending = f"/{folded(wanted)}"
                 namesakes = self._named.get(name_key(wanted), {})
                 found = sorted(path for key, paths in namesakes.items() if key.endswith(ending) for path in paths)
                 found = [path for path in found if path.startswith(f"{parent(source)}/")] or found

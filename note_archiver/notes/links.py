@@ -10,7 +10,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from note_archiver.notes.code_spans import blank_markdown_code, blank_org_code
-from note_archiver.notes.names import TEXT_SUFFIXES, base, same_key, suffix
+from note_archiver.notes.names import TEXT_SUFFIXES, base, folded, suffix
 from note_archiver.notes.outline import FRONT_MATTER
 
 Syntax = Literal["wiki", "url", "angle", "html", "org", "bare", "canvas"]
@@ -78,7 +78,7 @@ class Link:
 
 def name_key(path: str) -> str:
     """Shared by a file and every link that could mean it."""
-    return same_key(base(path)).removesuffix(".md")
+    return folded(base(path)).removesuffix(".md")
 
 
 def find_links(path: str, text: str) -> list[Link]:

@@ -9,6 +9,7 @@ from note_archiver.errors import ArchiverError
 from note_archiver.notes.text import UNPRINTABLE
 
 PLAN_NAME = "ARCHIVE_PLAN.md"
+PLAN_STAMP = re.compile(r"^<!-- note-archiver plan (\d+) (\w+) -->", re.MULTILINE)
 TEXT_SUFFIXES = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".txt", ".text", ".org"}
 MAX_NAME_BYTES = 255
 FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\t]|%%')  # by Windows, macOS or Obsidian
@@ -21,7 +22,7 @@ FILLER = re.compile(
 )
 
 
-def same_key(path: str) -> str:
+def folded(path: str) -> str:
     """Equal for names that macOS or Windows would not tell apart."""
     return path.lower() if path.isascii() else composed(path).casefold()
 
@@ -65,13 +66,13 @@ class FolderSpellings:
 
     def __init__(self, known: Iterable[str]) -> None:
         self._exact = {step for folder in known for step in lineage(folder)}
-        self._first = {same_key(folder): folder for folder in sorted(self._exact, reverse=True)}
+        self._first = {folded(folder): folder for folder in sorted(self._exact, reverse=True)}
 
     def of(self, typed: str) -> str:
         folder = ""
         for name in filter(None, typed.split("/")):
             wanted, new = join(folder, name), join(folder, composed(name))
-            folder = wanted if wanted in self._exact else self._first.setdefault(same_key(wanted), new)
+            folder = wanted if wanted in self._exact else self._first.setdefault(folded(wanted), new)
         return folder
 
 
@@ -97,7 +98,7 @@ def new_name(path: str, rename: str | None) -> str:
     name = composed(rename.strip())
     if suffix(name) != suffix(path) and (suffix(path), suffix(name)) != (".txt", ".md"):
         name += posixpath.splitext(path)[1]
-    if problem := name_problem(name) or ("is the plan's" if same_key(name) == same_key(PLAN_NAME) else None):
+    if problem := name_problem(name) or ("is the plan's" if folded(name) == folded(PLAN_NAME) else None):
         raise ArchiverError(f"the new name {name} {problem}")
     return name
 
@@ -118,7 +119,7 @@ def tells(path: str, title: str) -> bool:
 
 def says_nothing(path: str) -> bool:
     """True of `a1.md`, `Untitled 3.md` and `新建文本文档.txt`; not of a date or a Zettelkasten id."""
-    name = same_key(stem(path))
+    name = folded(stem(path))
     if re.search(r"\d{4}[-_.年]?\d\d[-_.月]?\d\d", name) and not re.search("[0-9a-f]{32}", name):
         return False
     return not re.search(r"[^\W\d_]", FILLER.sub(" ", name.replace("_", " ")))

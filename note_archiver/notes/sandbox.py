@@ -7,6 +7,8 @@ import stat
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError, OutsideFolder, Unreadable
+from note_archiver.notes.text import decode
+from note_archiver.reasons.files import Unread
 
 MAX_FILE_BYTES = 50 * 2**20
 ABSOLUTE = re.compile(r"[/\\]|~(?:[/\\]|$)|[A-Za-z]:[/\\]")
@@ -62,16 +64,23 @@ class Sandbox:
             with open(os.open(self.locate(path, hidden=hidden), READ_FLAGS), "rb", buffering=0) as file:
                 info = os.fstat(file.fileno())
                 if not stat.S_ISREG(info.st_mode):
-                    raise Unreadable("not a regular file")
+                    raise Unreadable(Unread.IRREGULAR())
                 if info.st_size > MAX_FILE_BYTES:
-                    raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+                    raise Unreadable(Unread.TOO_LARGE(megabytes=MAX_FILE_BYTES >> 20))
                 return file.read()
         except OutsideFolder as error:
-            raise Unreadable(str(error)) from error
+            raise Unreadable(Unread.OUTSIDE(problem=str(error))) from error
         except FileNotFoundError as error:
-            raise Unreadable("vanished before it could be read") from error
+            raise Unreadable(Unread.VANISHED()) from error
         except OSError as error:
-            raise Unreadable(f"cannot be read: {error.strerror}") from error
+            raise Unreadable(Unread.FAILED(error=str(error.strerror))) from error
+
+    def settings_text(self, path: str) -> str:
+        """The text of a settings file, ours or another app's, which may be hidden or absent."""
+        try:
+            return decode(self.read(path, hidden=True)) if self.exists(path) else ""
+        except Unreadable as error:
+            raise ArchiverError(f"{self.root / path}: {error}") from error
 
 
 def typed_path(typed: str) -> Path:

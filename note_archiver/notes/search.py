@@ -6,13 +6,15 @@ from itertools import takewhile
 
 from note_archiver.errors import Unreadable
 from note_archiver.notes.note import Reader
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
 
 SEARCHED = 100_000  # characters of each note
 
 
 class NoteTexts:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, sandbox: Sandbox, reader: Reader) -> None:
+        self._sandbox = sandbox
         self._reader = reader
         self._searchable: dict[str, tuple[Version | None, str]] = {}
 
@@ -30,7 +32,7 @@ class NoteTexts:
 
     def _folded(self, path: str) -> str:
         try:
-            version = Version.of(os.lstat(os.path.join(self._reader.sandbox.root, path)))
+            version = Version.of(os.lstat(os.path.join(self._sandbox.root, path)))
         except (OSError, ValueError):
             version = None
         if path not in self._searchable or self._searchable[path][0] != version:

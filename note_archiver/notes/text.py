@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from note_archiver.errors import Unreadable
+from note_archiver.reasons.files import Unread
 
 # Controls, lone surrogates, line separators, and the marks that reorder what is shown.
 UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -21,7 +22,7 @@ def encoding_of(data: bytes, candidates: Sequence[str] = ()) -> str:
         include_encodings=candidates or None,
     )["encoding"]
     if encoding is None:
-        raise Unreadable("binary, not text")
+        raise Unreadable(Unread.BINARY())
     return encoding
 
 

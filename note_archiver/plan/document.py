@@ -9,13 +9,12 @@ from functools import cached_property
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import plural
-from note_archiver.notes.names import base, lineage
+from note_archiver.notes.names import PLAN_STAMP, base, lineage
 from note_archiver.notes.text import printable
 from note_archiver.plan.markup import CODE_SPAN, code, folder_in, heading_of, span_text
 from note_archiver.plan.tree import branches
 
 FORMAT = 1
-STAMP = re.compile(r"^<!-- note-archiver plan (\d+) (\w+) -->", re.MULTILINE)
 HEADING = re.compile(r"\s*(#{1,2})(?:\s+|$|(?<=##)(?=[^#\s]))(.*?)(?:\s#+)?")
 UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
 TASK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s*\\?[\[［【]\s*([xX✓✔√×]?)\s*\\?[\]］】](.*)")
@@ -102,7 +101,7 @@ def folder_tree(counts: Counter[str]) -> list[str]:
 
 
 def parse(text: str) -> Document:
-    if (stamp := STAMP.search(text)) and int(stamp[1][:9]) > FORMAT:
+    if (stamp := PLAN_STAMP.search(text)) and int(stamp[1][:9]) > FORMAT:
         raise ArchiverError("This plan was written by a newer note-archiver. Upgrade to use it.")
     document = Document([Section(None)])
     lines = text.split("\n")
@@ -180,8 +179,8 @@ def stamped(text: str) -> str:
 
 def is_untouched(text: str) -> bool:
     """Whether this is a plan of ours that nobody has edited."""
-    stamp = STAMP.search(text)
-    return stamp is not None and stamp[2] == _fingerprint(STAMP.sub("", text))
+    stamp = PLAN_STAMP.search(text)
+    return stamp is not None and stamp[2] == _fingerprint(PLAN_STAMP.sub("", text))
 
 
 def _fingerprint(text: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from note_archiver.errors import ArchiverError
 from note_archiver.notes.names import FolderSpellings, base, lineage, new_name
 from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
 from note_archiver.notes.search import NoteTexts
 from note_archiver.plan.document import LEFT_HEADING, Document, Item, Section, parse
@@ -47,13 +48,15 @@ class Line:
 
 
 class PlanEditor:
-    def __init__(self, file: Path, reader: Reader, existing: Collection[str], details: Mapping[str, Entry]) -> None:
+    def __init__(
+        self, file: Path, sandbox: Sandbox, reader: Reader, existing: Collection[str], details: Mapping[str, Entry]
+    ) -> None:
         self.file, self.existing = file, set(existing)
-        self._reader, self._details = reader, dict(details)
+        self._sandbox, self._details = sandbox, dict(details)
         self._version: Version | None = None
         self._document = Document([])
         self._earlier: deque[list[Section]] = deque(maxlen=STEPS_KEPT)
-        self.texts = NoteTexts(reader)
+        self.texts = NoteTexts(sandbox, reader)
         self.folders: dict[str | None, list[Item]] = {}
         self.problem: str | None = None  # with a folder that was typed by hand
         self.reload()
@@ -90,7 +93,7 @@ class PlanEditor:
 
     def location(self, path: str | None) -> str:
         """Where a note is on disk, or the plan itself."""
-        return self._reader.sandbox.locate(path) if path else str(self.file)
+        return self._sandbox.locate(path) if path else str(self.file)
 
     def tick(self, paths: Collection[str], ticked: bool) -> None:
         self._change(set(paths), lambda item: _decided(item) if ticked else replace(item, ticked=False))
@@ -157,8 +160,8 @@ class PlanEditor:
                     sections[place] = replace(section, lines=lines)
 
     def _checked(self, typed: str, respelling: str = "") -> str:
-        folder = self._reader.sandbox.typed_folder(typed)
-        if problem := folder_problem(folder, self._reader.sandbox):
+        folder = self._sandbox.typed_folder(typed)
+        if problem := folder_problem(folder, self._sandbox):
             raise ArchiverError(f"The {problem}.")
         others = (known for known in self.destinations() if respelling not in lineage(known))
         return FolderSpellings(others).of(folder)
@@ -179,7 +182,7 @@ class PlanEditor:
         self._index()
 
     def _index(self) -> None:
-        self.folders, sandbox = {}, self._reader.sandbox
+        self.folders, sandbox = {}, self._sandbox
         typed = {(section.folder or ".").strip("/") for section in self._document.sections if section.ticked} - {"."}
         self.problem = next(filter(None, (folder_problem(folder, sandbox) for folder in sorted(typed))), None)
         for section in self._document.sections:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from note_archiver.notes.names import base, parent
 from note_archiver.plan.tree import tree_order
+from note_archiver.reasons import Reason
 
 Author = Literal["engine", "rule", "model"]
 FAINT = 0.2
@@ -32,7 +33,7 @@ class Entry:
     title: str = ""
     quote: str | None = None
     rename: str | None = None
-    reason: str = ""  # why it stays, or why it goes where the words alone would not send it
+    reason: Reason | None = None  # why it stays, or why it goes where the words alone would not send it
     runner_up: str | None = None
     similar: tuple[str, ...] = ()
     by: Author = "engine"
@@ -68,12 +69,12 @@ class Plan:
     entries: dict[str, Entry] = field(default_factory=dict)  # by path
     folders: dict[str, Folder] = field(default_factory=dict)
     existing: frozenset[str] = frozenset()  # folders already on disk
-    others: dict[str, str] = field(default_factory=dict)  # files that are not loose notes, and why they stay
+    others: dict[str, Reason] = field(default_factory=dict)  # files that are not loose notes, and why they stay
     duplicates: list[list[str]] = field(default_factory=list)
     near_duplicates: list[list[str]] = field(default_factory=list)
     model: str = ""  # its name, if one had a hand in the plan
     model_summary: str = ""
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[Reason] = field(default_factory=list)
 
     def by_folder(self) -> dict[str, list[Entry]]:
         grouped: dict[str, list[Entry]] = {}

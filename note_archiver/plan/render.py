@@ -7,6 +7,8 @@ from note_archiver.notes.names import tells
 from note_archiver.plan.document import LEFT_HEADING, TREE_FENCE, Document, Item, Section, stamped
 from note_archiver.plan.markup import code
 from note_archiver.plan.model import Entry, Folder, Plan
+from note_archiver.reasons import Reason
+from note_archiver.reasons.sorting import Placed
 
 HOW_TO = (
     "Each `##` heading is a folder, and a ticked note under it will move there. Tick, untick, move lines or rename "
@@ -29,7 +31,7 @@ def render(plan: Plan) -> str:
         entries.sort(key=lambda entry: (not entry.ticked, entry.path.casefold()))
         sections.append(Section(folder, ["", about, "", *map(_item, entries), ""]))
 
-    left = {path: e.reason or "fits no folder" for path, e in plan.entries.items() if not e.is_a_lead} | plan.others
+    left = {path: e.reason or Placed.FITS_NONE() for path, e in plan.entries.items() if not e.is_a_lead} | plan.others
     if left:
         lines = [f"- {code(path)}: {_inert(reason)}" for path, reason in left.items()]
         sections.append(Section(None, [LEFT_HEADING, "", *lines, ""]))
@@ -67,6 +69,7 @@ def _item(entry: Entry) -> Item:
     return Item(entry.path, entry.ticked, entry.rename, f" {'; '.join(remarks)}".rstrip())
 
 
-def _inert(sentence: str) -> str:
+def _inert(reason: Reason) -> str:
     """One of ours may still name a file or repeat a server, and so carry markup."""
+    sentence = str(reason)
     return sentence if re.fullmatch(r"(?:[^\W_]|[ ,;'()]|%(?!%)|[.:](?!\S))*", sentence) else code(sentence)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from note_archiver.errors import ArchiverError, Cancelled, Unreadable
 from note_archiver.events import Confirm, Notice, Report
-from note_archiver.notes.names import PLAN_NAME
+from note_archiver.notes.names import PLAN_NAME, PLAN_STAMP
 from note_archiver.notes.note import Note
 from note_archiver.notes.sandbox import MAX_FILE_BYTES, Sandbox
 from note_archiver.notes.text import decode
-from note_archiver.plan.document import STAMP, is_untouched
+from note_archiver.plan.document import is_untouched
 from note_archiver.plan.evidence import Shown, check
 from note_archiver.plan.model import Plan
 from note_archiver.plan.render import render
@@ -42,10 +42,10 @@ class PlanFile:
         if is_untouched(text):
             return False
         is_among_notes = self.path.parent.resolve().is_relative_to(self._root) and self.path.name != PLAN_NAME
-        if is_among_notes and not STAMP.search(text):
+        if is_among_notes and not PLAN_STAMP.search(text):
             raise ArchiverError(f"{self.path} is one of your notes. Give the plan another name.")
         if self._may_replace != text.encode():
-            whose = "has your edits" if STAMP.search(text) else "was not written by note-archiver"
+            whose = "has your edits" if PLAN_STAMP.search(text) else "was not written by note-archiver"
             if not self._confirm(f"{self.path.name} {whose}. Replace it?"):
                 raise Cancelled(f"{self.path.name} was kept.")
             self._may_replace = text.encode()

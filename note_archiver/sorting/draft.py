@@ -6,26 +6,18 @@ import numpy as np
 
 from note_archiver.events import Report
 from note_archiver.notes.names import parent
-from note_archiver.notes.note import Note, Reading, is_note
-from note_archiver.notes.outline import is_pinned
+from note_archiver.notes.note import Reading, is_note
+from note_archiver.notes.privacy import why_not_sorted
 from note_archiver.notes.survey import Survey
-from note_archiver.plan.document import STAMP
 from note_archiver.plan.model import Entry, Folder, Plan, Scope
+from note_archiver.reasons.sorting import Placed
 from note_archiver.settings import Settings
 from note_archiver.sorting.duplicates import duplicates
 from note_archiver.sorting.engine import MIN_PILE, Engine
-from note_archiver.sorting.naming import keywords
-from note_archiver.sorting.renaming import renamed
-from note_archiver.sorting.review import mixed_dumps, named_dumps, review
+from note_archiver.sorting.filing.review import mixed_dumps, named_dumps, review
+from note_archiver.sorting.naming.namer import keywords
+from note_archiver.sorting.naming.renaming import renamed
 from note_archiver.sorting.rules import Corrections, as_declined
-
-
-def why_not_sorted(note: Note) -> str | None:
-    if not note.text.strip():
-        return "empty"
-    if is_pinned(note.text):
-        return "pinned by archive: false"
-    return "an archive plan" if STAMP.search(note.text[-200:]) else None
 
 
 def draft(
@@ -73,9 +65,7 @@ def _checked(entry: Entry, survey: Survey, pile: int) -> Entry:
     """A topic may be called Journal, like a folder that is not ours to file into."""
     if entry.folder is None:
         too_few = pile < MIN_PILE
-        return replace(
-            entry, reason=entry.reason or ("too few notes to find topics in" if too_few else "like no other note")
-        )
+        return replace(entry, reason=entry.reason or (Placed.TOO_FEW() if too_few else Placed.ALONE()))
     if entry.by == "engine" and not survey.may_receive(entry.folder):
         top, slash, rest = entry.folder.partition("/")
         return replace(entry, folder=f"{top} {'notes' if top.isascii() else '笔记'}{slash}{rest}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from note_archiver.notes.note import Note
-from note_archiver.sorting.profile import Profile
+from note_archiver.sorting.text.profile import Profile
 
 NEAR = 0.8  # the share of their terms that two notes have in common
 MIN_TERMS = 15

@@ -8,19 +8,21 @@ from itertools import chain
 import numpy as np
 
 from note_archiver.events import Progress, Report
-from note_archiver.notes.names import FolderSpellings, base, parent, same_key, top_level
+from note_archiver.notes.names import FolderSpellings, base, folded, parent, top_level
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.plan.model import Entry
+from note_archiver.reasons import Reason
+from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
-from note_archiver.sorting.arrays import Matrix, Rows, spread
-from note_archiver.sorting.collection import Collection, profiles_of
-from note_archiver.sorting.features import Points
-from note_archiver.sorting.filing import MAX_EXAMPLES, Filer, Verdict
+from note_archiver.sorting.filing.classifier import MAX_EXAMPLES, Filer, Verdict
 from note_archiver.sorting.quoting import with_quotes
 from note_archiver.sorting.rules import Corrections, overruled
-from note_archiver.sorting.subjects import subject_named
-from note_archiver.sorting.topics import Seat, find_topics
-from note_archiver.sorting.words import terms
+from note_archiver.sorting.text.subjects import subject_named
+from note_archiver.sorting.text.words import terms
+from note_archiver.sorting.topics.tree import Seat, find_topics
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, spread
+from note_archiver.sorting.vectors.collection import Collection, profiles_of
+from note_archiver.sorting.vectors.features import Points
 
 CORRECTION_EMPHASIS, NAME_EMPHASIS = 8.0, 3.0
 NEIGHBOURS = 5
@@ -47,7 +49,7 @@ class Engine:
         self.filed = len(loose) + np.arange(len(filed))
         self.filer: Filer | None = None
         if folders:
-            report(Progress("Learning your folders"))
+            report(Progress(Stage.LEARNING()))
             paths = self.collection.paths
             homes = {row: self.collection.homes[row] for row in range(len(loose), len(paths))}
             emphasis = {row: CORRECTION_EMPHASIS for row in homes if paths[row] in corrections.rejected}
@@ -56,10 +58,10 @@ class Engine:
             self.filer.calibrate(spread(self.filed))
 
     @property
-    def record(self) -> str:
+    def record(self) -> Reason | None:
         """How often sure is right. Withheld where our own plan placed most of the notes."""
         placed = sum(path in self.corrections.approved for path in self.collection.paths[self.filed])
-        return self.filer.record if self.filer and placed <= len(self.filed) / 2 else ""
+        return self.filer.record if self.filer and placed <= len(self.filed) / 2 else None
 
     def sort_loose(self) -> list[Entry]:
         """Into the user's folders where they fit, and into new ones where several fit none."""
@@ -69,7 +71,7 @@ class Engine:
         notes, profiles = collection.notes[: len(rows)], collection.profiles[: len(rows)]
         points = collection.points.take(rows)
         entries = self._file(notes, points, 4 * np.maximum(self._novelty(points) - 0.25, 0))
-        self._report(Progress("Finding topics"))
+        self._report(Progress(Stage.FINDING_TOPICS()))
         homeless = np.array([row for row in rows if not entries[row].ticked and not entries[row].reason], np.intp)
         is_enough = len(homeless) >= (MIN_NEW_FOLDER if self.filer else MIN_PILE)
         seats = find_topics(collection, homeless, np.concatenate([rows, self.filed])) if is_enough else {}
@@ -176,7 +178,7 @@ class Engine:
         subject, words = subject_named(topic), set(terms(topic))
         twins = (own for own in self._folders if subject and not parent(own) and subject_named(own) is subject)
         homes = (own for own in sorted(guesses) if set() < set(terms(base(own))) <= words)
-        return topic if same_key(topic) in map(same_key, self._folders) else next(chain(twins, homes), topic)
+        return topic if folded(topic) in map(folded, self._folders) else next(chain(twins, homes), topic)
 
 
 def _nameplate(folder: str) -> Note:

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from note_archiver.plan.model import Entry
-from note_archiver.sorting.arrays import Rows
-from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.features import Points
-from note_archiver.sorting.profile import Profile
+from note_archiver.reasons.sorting import Placed
+from note_archiver.sorting.text.profile import Profile
+from note_archiver.sorting.vectors.arrays import Rows
+from note_archiver.sorting.vectors.collection import Collection
+from note_archiver.sorting.vectors.features import Points
 
 
 def with_quotes(
@@ -30,7 +31,5 @@ def with_quotes(
         for place in places:
             ranked = [(next(worth) * 0.9**order, quote) for order, quote in enumerate(profiles[place].quotes)]
             entry = replace(entries[place], title=profiles[place].title, quote=max(ranked)[1] if ranked else None)
-            quoted[place] = (
-                entry if ranked else replace(entry, ticked=False, sure=False, reason="has nothing safe to quote")
-            )
+            quoted[place] = entry if ranked else replace(entry, ticked=False, sure=False, reason=Placed.NO_QUOTE())
     return quoted

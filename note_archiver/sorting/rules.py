@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from unicodedata import normalize
 
-from note_archiver.notes.names import base, same_key, stem
+from note_archiver.notes.names import base, folded, stem
 from note_archiver.notes.note import Note
 from note_archiver.plan.model import Entry
+from note_archiver.reasons.sorting import Placed
 from note_archiver.settings import Rule
 
 
@@ -25,9 +26,9 @@ def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corr
     """The first rule that the note meets wins, unless the user has taken this very note back."""
     if rule := next((rule for rule in rules if _meets(note, rule)), None):
         folder = rule.folder.replace("\\", "/").strip("/")
-        entry = Entry(note.path, folder, ticked=True, sure=True, confidence=1.0, reason="by your rule", by="rule")
+        entry = Entry(note.path, folder, ticked=True, sure=True, confidence=1.0, reason=Placed.RULE(), by="rule")
     if note.path in corrections.rejected:
-        return replace(entry, ticked=False, sure=False, reason="you moved it back before", by="rule")
+        return replace(entry, ticked=False, sure=False, reason=Placed.MOVED_BACK(), by="rule")
     return replace(entry, sure=False) if note.path in corrections.undone else entry
 
 
@@ -36,15 +37,15 @@ def as_declined(entry: Entry, corrections: Corrections) -> Entry:
     declined = corrections.declined.get(entry.path)
     if declined is None or not entry.ticked or (entry.sure and entry.folder != declined):
         return entry
-    return replace(entry, ticked=False, sure=False, reason="left unticked in the last plan")
+    return replace(entry, ticked=False, sure=False, reason=Placed.DECLINED())
 
 
 def _meets(note: Note, rule: Rule) -> bool:
     if rule.name and not any(
-        fnmatchcase(same_key(name), same_key(rule.name)) for name in (base(note.path), stem(note.path))
+        fnmatchcase(folded(name), folded(rule.name)) for name in (base(note.path), stem(note.path))
     ):
         return False
-    if rule.text and not fnmatchcase(same_key(note.text), f"*{same_key(rule.text).replace('[', '[[]')}*"):
+    if rule.text and not fnmatchcase(folded(note.text), f"*{folded(rule.text).replace('[', '[[]')}*"):
         return False
-    wanted = same_key(normalize("NFKC", rule.tag)).strip("#. ")
-    return not wanted or any(f"{same_key(tag)}/".startswith(f"{wanted}/") for tag in note.outline().tags)
+    wanted = folded(normalize("NFKC", rule.tag)).strip("#. ")
+    return not wanted or any(f"{folded(tag)}/".startswith(f"{wanted}/") for tag in note.outline().tags)

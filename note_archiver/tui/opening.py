@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from note_archiver.reasons.agent import ByModel
 from note_archiver.tui.screens.job import Job
 from note_archiver.tui.session import Session
 
@@ -25,8 +26,7 @@ def opening(session: Session, *, anew: bool) -> Job[Opened]:
         remarks = [(text, True) for text in filter(None, [archiver.mover.interruption()])]
         planned = archiver.plan(Scope(**session.scope), job.confirm) if anew and not remarks else None
         if planned:
-            failure = planned.outcome.failure if planned.outcome else ""
-            remarks += [(remark, remark == failure) for remark in planned.plan.remarks]
+            remarks += [(str(remark), remark.cause is ByModel.FAILED) for remark in planned.plan.remarks]
         return Opened(archiver.editor(), planned.message if planned else "", remarks)
 
     return Job("Planning" if anew else "Opening the plan", open_folder)

@@ -34,7 +34,7 @@ class Session:
         return self.folder is not None and os.path.isfile(self.folder / PLAN_NAME)
 
     def settings(self) -> "Settings":
-        from note_archiver.notes.note import user_config_text
+        from note_archiver.notes.config import user_config_text
         from note_archiver.settings import load_settings
 
         return load_settings(user_config_text(), **self.flags)

@@ -7,14 +7,15 @@ from difflib import SequenceMatcher
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError, explain
 from note_archiver.moving.corrections import corrections
-from note_archiver.moving.wishes import Wish
+from note_archiver.moving.requests import MoveRequest
 from note_archiver.notes.names import base, parent, says_nothing
 from note_archiver.notes.note import Note
+from note_archiver.notes.privacy import why_not_sorted
 from note_archiver.notes.scan import Version
 from note_archiver.notes.survey import Survey, survey
 from note_archiver.plan.evidence import folder_problem
 from note_archiver.plan.model import Entry
-from note_archiver.sorting.draft import why_not_sorted
+from note_archiver.reasons import Reason
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.rules import Corrections, overruled
 from note_archiver.watching.reports import Decision
@@ -34,17 +35,17 @@ class Clerk:
         self._corrections = Corrections()
         self._learnt: object = None
         self._drift = 0
-        self._unreadable: dict[str, str] = {}
+        self._unreadable: dict[str, Reason] = {}
         self._taken_out: dict[str, str] = {}  # by digest: the folder that a note has lately vanished from
         moves = self._mover.journal.moves()[-MOVES_KEPT:]
         self._moved = {move.source: move.target for _, phase, move in moves if phase == "apply"}
 
     def catch_up(self) -> None:
+        self._archiver.reload_settings()
         reader, report = self._archiver.reader, self._archiver.report
-        reader.settings = reader.read_settings()
         self._vault.refresh(report)
         listing = self._vault.listing
-        self.survey = survey(reader, listing)
+        self.survey = survey(self._archiver.sandbox, self._archiver.settings, listing)
         self.survey.set_aside(self._vault.linked_documents(self.survey.loose))
         paths = {*self.survey.loose, *self.survey.filed}
         for path in self._read.keys() - paths:
@@ -59,7 +60,7 @@ class Clerk:
 
         digests = {path: note.digest for path, (_, note) in self._read.items()}
         self._corrections = corrections(self._mover.journal, listing, digests, self.survey.is_loose)
-        lessons = (self.survey.folders, self._corrections.rejected, reader.settings)
+        lessons = (self.survey.folders, self._corrections.rejected, self._archiver.settings)
         if lessons != self._learnt or self._drift > DRIFT * len(self.survey.filed):
             self._learn()
             self._learnt, self._drift = lessons, 0
@@ -80,14 +81,14 @@ class Clerk:
                     yield filed
 
     def _by_rules(self, notes: list[Note]) -> list[Entry]:
-        rules = self._archiver.reader.settings.rules
+        rules = self._archiver.settings.rules
         return [overruled(Entry(note.path), note, rules, self._corrections) for note in notes]
 
     def _learn(self) -> None:
         notes = {path: note for path, (_, note) in self._read.items() if not why_not_sorted(note)}
         returned = [notes[path] for path in self.survey.loose if path in self._corrections.rejected and path in notes]
         filed = [notes[path] for path in self.survey.filed if path in notes]
-        settings, report = self._archiver.reader.settings, self._archiver.report
+        settings, report = self._archiver.settings, self._archiver.report
         self.engine = None  # let go of the old one first
         if self.survey.folders:
             self.engine = Engine(returned, filed, self.survey.folders, self._corrections, settings, report)
@@ -126,7 +127,7 @@ class Clerk:
         try:
             if Version.of(os.lstat(self._vault.sandbox.locate(path))) != self._vault.listing.files.get(path):
                 return None
-            changes = self._mover.compile([Wish(path, folder, base(path))])
+            changes = self._mover.compile([MoveRequest(path, folder, base(path))])
         except OSError as error:
             return Decision(path, "later", f"({explain(error)})")
         if not changes.moves:

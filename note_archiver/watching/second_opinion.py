@@ -17,7 +17,7 @@ USEFUL_TOKENS = 8000  # less would not finish a run
 
 class SecondOpinion:
     def __init__(self, archiver: Archiver, memory: Memory, settle: float | None, confirm: Confirm) -> None:
-        settings = archiver.reader.settings
+        settings = archiver.settings
         if not settings.model:
             raise ArchiverError("--ask-model needs a model. Name one with --model.")
         obtain_consent(Endpoint.of(settings), archiver.state, min(settings.daily_tokens, 90_000), confirm)
@@ -39,7 +39,7 @@ class SecondOpinion:
         return math.inf
 
     def _ask(self, count: int) -> str:
-        allowance = self._archiver.reader.settings.daily_tokens - self._memory.spent_today
+        allowance = self._archiver.settings.daily_tokens - self._memory.spent_today
         if allowance < USEFUL_TOKENS:
             return f"Today's tokens are spent, so the model was not asked about {plural(count, 'note')}."
         try:

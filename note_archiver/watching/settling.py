@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from note_archiver.notes.habits import app_settings
 from note_archiver.notes.names import base, join, parent
-from note_archiver.notes.note import Reader
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
 
 ARRIVED_WHOLE = 10.0
@@ -60,13 +60,13 @@ class Settling:
         return self._long if arrival.in_place or (self._saves(path) or arrival.versions) > 1 else self._short
 
 
-def visibly_open(paths: list[str], reader: Reader) -> set[str]:
-    in_obsidian = set(_open_files(app_settings(reader, ".obsidian/workspace.json")))
+def visibly_open(paths: list[str], sandbox: Sandbox) -> set[str]:
+    in_obsidian = set(_open_files(app_settings(sandbox, ".obsidian/workspace.json")))
     return {
         path
         for path in paths
         if path in in_obsidian
-        or any(reader.sandbox.exists(join(parent(path), mark.format(base(path)))) for mark in EDITOR_MARKS)
+        or any(sandbox.exists(join(parent(path), mark.format(base(path)))) for mark in EDITOR_MARKS)
     }
 
 

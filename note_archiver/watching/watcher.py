@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError, Cancelled, explain
 from note_archiver.events import Confirm, Event, Notice, Progress, Report, plural
-from note_archiver.moving.disk import STAGES
 from note_archiver.notes.names import PLAN_NAME, base
 from note_archiver.notes.note import is_note
 from note_archiver.notes.scan import Version, scan
 from note_archiver.notes.survey import inboxes
+from note_archiver.reasons.stages import Stage
 from note_archiver.state import folder_state
 from note_archiver.watching.clerk import Clerk
 from note_archiver.watching.hints import Hints
@@ -31,6 +31,7 @@ RESCAN = 30.0
 RETRY = 2.0
 BREATH = 0.1  # lets a burst of events pass as one
 BATCH = 100
+UNSTOPPABLE = (Stage.MOVING, Stage.MOVING_BACK)
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Watcher:
     def _start(self) -> None:
         self._clerk.catch_up()
         found = self._clerk.survey
-        if not found.folders and not self._archiver.reader.settings.rules:
+        if not found.folders and not self._archiver.settings.rules:
             raise ArchiverError("There are no folders to file into yet. Make a plan and apply it first.")
         loose = self._loose()
         if self._memory.is_first_start:
@@ -95,7 +96,7 @@ class Watcher:
         self._settling.see(self._memory.undecided(loose), self._memory.waiting, unobserved=True)
         if count := len(self._review()):
             self._tell(Notice(f"Left for review: {plural(count, 'note')}."))
-        record = self._clerk.engine.record if self._clerk.engine else ""
+        record = (self._clerk.engine and self._clerk.engine.record) or ""
         self._tell(Notice(f"Watching {self._root.name}{' (dry run)' * self._options.dry_run}. {record}".strip()))
 
     def _look(self) -> float:
@@ -107,7 +108,7 @@ class Watcher:
         self._postponed = {path: entry for path, entry in self._postponed.items() if path in undecided}
         left |= {path: max(left[path], until - now) for path, (until, _) in self._postponed.items()}
         ripe = [path for path, seconds in left.items() if seconds <= 0]
-        busy = visibly_open(ripe[: 2 * BATCH], self._archiver.reader)
+        busy = visibly_open(ripe[: 2 * BATCH], self._archiver.sandbox)
         self._postponed |= dict.fromkeys(busy, (now + RETRY, "open in an editor"))
         due = {path: undecided[path] for path in islice((p for p in ripe[: 2 * BATCH] if p not in busy), BATCH)}
         if due:
@@ -147,10 +148,10 @@ class Watcher:
 
     def _loose(self) -> dict[str, Version]:
         """A quick look at the top and the inboxes, with the observer kept on them."""
-        inode, sandbox = self._root.stat().st_ino, self._archiver.reader.sandbox
-        named = self._archiver.reader.settings.inbox
+        inode, sandbox = self._root.stat().st_ino, self._archiver.sandbox
+        named = self._archiver.settings.inbox
         listing = scan(sandbox, only=[*self._clerk.survey.inboxes, *named])
-        now_inboxes = self._clerk.survey.inboxes = inboxes(self._archiver.reader, listing)
+        now_inboxes = self._clerk.survey.inboxes = inboxes(self._archiver.settings, listing)
         if self._listening != (inode, now_inboxes):
             if folder_state(self._root) != self._archiver.state:
                 raise ArchiverError(f"{self._root} is another folder now.")
@@ -178,7 +179,7 @@ class Watcher:
             self._tell(event)
 
     def _report(self, event: Event) -> None:
-        if self._stop.is_set() and isinstance(event, Progress) and event.stage not in STAGES:
+        if self._stop.is_set() and isinstance(event, Progress) and event.stage.cause not in UNSTOPPABLE:
             raise Cancelled
         if not isinstance(event, Progress) or self._listening is None:
             self._tell(event)

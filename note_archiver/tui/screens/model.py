@@ -10,7 +10,7 @@ from textual.widgets import Button, Input, Static
 from note_archiver.agent.endpoint import Endpoint
 from note_archiver.errors import ArchiverError, explain
 from note_archiver.events import plural
-from note_archiver.notes.note import user_config_text
+from note_archiver.notes.config import user_config_text
 from note_archiver.notes.text import printable
 from note_archiver.settings import Settings, save_model
 from note_archiver.tui.screens.dialogs import Dialog

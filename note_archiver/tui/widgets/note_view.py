@@ -50,7 +50,7 @@ def _why(line: Line, width: int) -> list[Spans]:
         strength = f"  {planned.confidence:.0%}" + ", sure" * planned.sure if planned else ""
         facts = {
             "Goes to" if line.item.ticked else "Maybe": (line.folder or ".") + strength,
-            "Because": (planned.reason or "the model chose it" * (planned.by == "model")) if planned else "",
+            "Because": str(planned.reason or "the model chose it" * (planned.by == "model")) if planned else "",
             "Or else": line.runner_up or "",
             "Like": ", ".join(map(base, known.similar)) if known else "",
         }

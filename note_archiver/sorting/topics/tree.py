@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from note_archiver.notes.names import top_level
-from note_archiver.sorting.arrays import Rows
-from note_archiver.sorting.candidates import Name
-from note_archiver.sorting.clusters import SMALL, cluster
-from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.naming import Namer
-from note_archiver.sorting.subjects import subject_named
+from note_archiver.sorting.naming.candidates import Name
+from note_archiver.sorting.naming.namer import Namer
+from note_archiver.sorting.text.subjects import subject_named
+from note_archiver.sorting.topics.clusters import SMALL, cluster
+from note_archiver.sorting.vectors.arrays import Rows
+from note_archiver.sorting.vectors.collection import Collection
 
 SPLIT_FROM = 24  # a topic this large may be several, or have subfolders
 MIN_SUBFOLDER = 6

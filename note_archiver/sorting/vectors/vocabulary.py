@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.arrays import Matrix, Rows
-from note_archiver.sorting.features import Vectors
-from note_archiver.sorting.nouns import nouns, translations
-from note_archiver.sorting.profile import Profile
-from note_archiver.sorting.subjects import cue_weights, families, subjects
-from note_archiver.sorting.words import script_of, term_id
+from note_archiver.sorting.text.nouns import nouns, translations
+from note_archiver.sorting.text.profile import Profile
+from note_archiver.sorting.text.subjects import cue_weights, families, subjects
+from note_archiver.sorting.text.words import script_of, term_id
+from note_archiver.sorting.vectors.arrays import Matrix, Rows
+from note_archiver.sorting.vectors.features import Vectors
 
 
 class Lexicon:

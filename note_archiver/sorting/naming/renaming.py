@@ -7,8 +7,8 @@ from note_archiver.notes.names import legal_name, says_nothing, suffix
 from note_archiver.notes.note import Note
 from note_archiver.notes.outline import plain
 from note_archiver.plan.model import Entry
-from note_archiver.sorting.passages import passages
-from note_archiver.sorting.words import FUNCTION_WORDS
+from note_archiver.sorting.text.passages import passages
+from note_archiver.sorting.text.words import FUNCTION_WORDS
 
 LOOSE_ENDS = {
     *FUNCTION_WORDS["en"].split(),

@@ -9,13 +9,13 @@ from math import log2
 import numpy as np
 from numpy.typing import NDArray
 
-from note_archiver.notes.names import same_key, says_nothing, stem
+from note_archiver.notes.names import folded, says_nothing, stem
 from note_archiver.notes.note import Note
 from note_archiver.notes.outline import Outline, plain
 from note_archiver.notes.secrets import mask
-from note_archiver.sorting.passages import SEARCHED, quotable
-from note_archiver.sorting.phrases import Phrases, phrases
-from note_archiver.sorting.words import HAN_RUN, language_of, term_id, terms
+from note_archiver.sorting.text.passages import SEARCHED, quotable
+from note_archiver.sorting.text.phrases import Phrases, phrases
+from note_archiver.sorting.text.words import HAN_RUN, language_of, term_id, terms
 
 LEAD_TERMS = 30
 OPENING = 600  # characters
@@ -106,7 +106,7 @@ def _weigh(
         (4.0, terms(" ".join(code_languages))),
         (4.0, terms(" ".join(parts.tags), language)),
         (1.0, terms(" ".join(links), language)),
-        (1.5, [f"[[{same_key(page)}" for page in pages if page]),  # joins a link to the note that it points at
+        (1.5, [f"[[{folded(page)}" for page in pages if page]),  # joins a link to the note that it points at
         (1.0, [f"字{char}" for term in han for char in term]),
         (2.0, [f"尾{term[-1]}" for term in han]),  # a Chinese noun ends with its kind: 鸡汤 and 鱼汤 are both 汤
     ]

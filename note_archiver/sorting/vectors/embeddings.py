@@ -7,12 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from note_archiver.events import Report
+from note_archiver.reasons import Reason
+from note_archiver.reasons.sorting import Remark
 from note_archiver.settings import Settings
-from note_archiver.sorting.arrays import Matrix, Rows, departure, spread, usual
-from note_archiver.sorting.encoder import Encoder, NoEncoder
-from note_archiver.sorting.features import Points, Vectors, Weighting
-from note_archiver.sorting.profile import Profile
-from note_archiver.sorting.subjects import subjects
+from note_archiver.sorting.text.profile import Profile
+from note_archiver.sorting.text.subjects import subjects
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, departure, spread, usual
+from note_archiver.sorting.vectors.encoder import Encoder, NoEncoder
+from note_archiver.sorting.vectors.features import Points, Vectors, Weighting
 
 MOSTLY_ENGLISH = 0.9
 ENOUGH_ENGLISH = 0.25
@@ -26,7 +28,7 @@ DAMPING = 0.3
 
 class Meaning:
     def __init__(self) -> None:
-        self.remarks: list[str] = []
+        self.remarks: list[Reason] = []
         self._encoder: Encoder | None = None
         self._english_only = False
 
@@ -49,8 +51,8 @@ class Meaning:
                         vectors, meaning=meaning, landmarks=departure(landmarks, usual(landmarks)), trust=trust
                     )
                 except NoEncoder as error:
-                    which = "English" if self._english_only else "multilingual"
-                    self.remarks.append(f"The {which} encoder {error}, so its notes were sorted by their words alone.")
+                    which = Remark.NO_ENGLISH_ENCODER if self._english_only else Remark.NO_MULTILINGUAL_ENCODER
+                    self.remarks.append(which(why=error.reason))
         self._encoder = None
         return vectors
 

@@ -10,14 +10,15 @@ from note_archiver import cache
 from note_archiver.events import Report, counted
 from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
+from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
-from note_archiver.sorting.arrays import Matrix, spread
-from note_archiver.sorting.encoder import NoEncoder
-from note_archiver.sorting.features import Points, Weighting
-from note_archiver.sorting.latent import Latent
-from note_archiver.sorting.lexicon import Lexicon
-from note_archiver.sorting.meaning import Meaning
-from note_archiver.sorting.profile import Profile, profile
+from note_archiver.sorting.text.profile import Profile, profile
+from note_archiver.sorting.vectors.arrays import Matrix, spread
+from note_archiver.sorting.vectors.embeddings import Meaning
+from note_archiver.sorting.vectors.encoder import NoEncoder
+from note_archiver.sorting.vectors.features import Points, Weighting
+from note_archiver.sorting.vectors.latent import Latent
+from note_archiver.sorting.vectors.vocabulary import Lexicon
 
 ALWAYS_ENCODED = 640  # or a quarter of the notes, if that is more
 
@@ -53,7 +54,7 @@ def profiles_of(notes: Sequence[Note], report: Report) -> list[Profile]:
     keys = [f"{note.digest} {base(note.path)}" for note in notes]
     known = cache.recall(keys)
     new = {key: note for key, note in zip(keys, notes, strict=True) if key not in known}
-    made = {key: profile(new[key]).pack() for key in counted(new, "Studying notes", report)}
+    made = {key: profile(new[key]).pack() for key in counted(new, Stage.STUDYING(), report)}
     cache.remember(made)
     known |= made
     return [Profile.unpack(known[key]) for key in keys]

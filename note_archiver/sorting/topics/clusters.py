@@ -9,10 +9,10 @@ import graspologic_native
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.arrays import Matrix, Rows, spread, top, unit
-from note_archiver.sorting.features import Vectors, Weighting
-from note_archiver.sorting.handful import group_handful
-from note_archiver.sorting.latent import Latent
+from note_archiver.sorting.topics.pairwise import group_handful
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, spread, top, unit
+from note_archiver.sorting.vectors.features import Vectors, Weighting
+from note_archiver.sorting.vectors.latent import Latent
 
 MAX_GRAPH = 2500  # beyond this a sample is clustered, and the rest join their neighbours
 SCALES = ((20, 0.12), (40, 0.25), (100, 1.0))  # latent dimensions: at most, and as a share of the notes

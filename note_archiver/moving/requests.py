@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
-from note_archiver.notes.names import PLAN_NAME, FolderSpellings, join, new_name, same_key
+from note_archiver.notes.names import PLAN_NAME, FolderSpellings, folded, join, new_name
 from note_archiver.plan.document import ARROW, Document, Item
 from note_archiver.plan.evidence import folder_problem
 
 
 @dataclass(frozen=True)
-class Wish:
+class MoveRequest:
     path: str
     folder: str
     name: str
@@ -28,11 +28,11 @@ class PlanReader:
         self._folders = FolderSpellings(vault.listing.folders)
         self._files: dict[str, list[str]] = defaultdict(list)
         for path in vault.listing.files:
-            self._files[same_key(path)].append(path)
+            self._files[folded(path)].append(path)
 
-    def wishes(self, document: Document) -> tuple[list[Wish], list[str]]:
+    def requests(self, document: Document) -> tuple[list[MoveRequest], list[str]]:
         """The moves, and a remark on each ticked line that is skipped."""
-        wishes, problems = [], []
+        requests, problems = [], []
         skipped = [f"line {line} {why}" for line, why in document.unusable]
         first_line: dict[str, int] = {}
         for section in document.sections:
@@ -54,12 +54,12 @@ class PlanReader:
                     elif first_line.setdefault(path, item.line) != item.line:
                         raise ArchiverError(f"{path} is already ticked on line {first_line[path]}")
                     elif join(folder, name := new_name(path, item.rename)) != path:
-                        wishes.append(Wish(path, folder, name))
+                        requests.append(MoveRequest(path, folder, name))
                 except ArchiverError as error:
                     problems.append(f"line {item.line}: {error}")
         if problems:
             raise WrongPlan(problems)
-        return wishes, skipped
+        return requests, skipped
 
     def folder(self, typed: str) -> str:
         if not typed.strip():
@@ -74,11 +74,11 @@ class PlanReader:
         if item.path in listing.closed:
             return None
         path = item.path if item.path in listing.files else self._vault.sandbox.relative(item.path.strip())
-        if same_key(path) == same_key(PLAN_NAME):
+        if folded(path) == folded(PLAN_NAME):
             raise ArchiverError("the plan cannot move itself")
         if not path or path in listing.folders:
             raise ArchiverError(f"{item.path} is a folder; list the notes in it")
-        found = [path] if path in listing.files else self._files.get(same_key(path), [])
+        found = [path] if path in listing.files else self._files.get(folded(path), [])
         if len(found) > 1:
             raise ArchiverError(f"{path} could be {' or '.join(found)}")
         return found[0] if found else None

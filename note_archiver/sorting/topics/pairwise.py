@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from note_archiver.sorting.arrays import Matrix, Rows, top
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, top
 
 STARTS, SWEEPS, MOST_GROUPS = 32, 5, 8
 

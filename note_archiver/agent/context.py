@@ -7,13 +7,15 @@ from collections.abc import Collection, Mapping
 
 from note_archiver.agent.registry import ToolError
 from note_archiver.notes.habits import JOURNAL_NAME, bare_name
-from note_archiver.notes.names import base, lineage, parent, same_key, stem
+from note_archiver.notes.names import base, folded, lineage, parent, stem
 from note_archiver.notes.note import Note, Reader
+from note_archiver.notes.privacy import why_not_sorted
+from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.secrets import mask
 from note_archiver.notes.survey import Survey
 from note_archiver.plan.model import Entry, Plan
 from note_archiver.plan.tree import tree_order
-from note_archiver.sorting.draft import why_not_sorted
+from note_archiver.settings import Settings
 
 READ_ALL_UP_TO = 40
 MIN_READ = 8
@@ -24,9 +26,15 @@ DIARY_NAME = re.compile(
 UNPLACED = "(none)"
 
 
-class Desk:
-    def __init__(self, plan: Plan, notes: Mapping[str, Note], survey: Survey, reader: Reader) -> None:
-        self.plan, self.survey, self.reader = plan, survey, reader
+class ToolContext:
+    def __init__(
+        self, plan: Plan, notes: Mapping[str, Note], survey: Survey, sandbox: Sandbox, settings: Settings
+    ) -> None:
+        self.plan = plan
+        self.survey = survey
+        self.sandbox = sandbox
+        self.settings = settings
+        self.reader = Reader(sandbox, settings.candidate_encodings)
         self.notes = {path: note for path, note in notes.items() if not self._is_private(note)}
         self.private = {path: note for path, note in notes.items() if path not in self.notes}
         self.shown: dict[str, list[str]] = {}  # the pages that the model has really received
@@ -55,10 +63,10 @@ class Desk:
         if not self._by_typed:
             names = defaultdict(list)
             for path in self.notes:
-                for name in {same_key(form) for form in (path, mask(path), base(path), stem(path))}:
+                for name in {folded(form) for form in (path, mask(path), base(path), stem(path))}:
                     names[name].append(path)
             self._by_typed = names
-        path = same_key(self.reader.sandbox.relative(typed.strip()))
+        path = folded(self.sandbox.relative(typed.strip()))
         found = self._by_typed.get(path) or self._by_typed.get(base(path), [])
         if len(found) == 1:
             return found[0]
@@ -67,8 +75,8 @@ class Desk:
         raise ToolError(f"There is no note {typed[:200]}. {hint}")
 
     def folder(self, typed: str) -> str:
-        known = {same_key(step): step for folder in self.folders() for step in lineage(folder)}
-        wanted = same_key(typed.replace("\\", "/").strip(" /"))
+        known = {folded(step): step for folder in self.folders() for step in lineage(folder)}
+        wanted = folded(typed.replace("\\", "/").strip(" /"))
         if wanted not in known:
             close = difflib.get_close_matches(wanted[:200], known, n=2, cutoff=0.4)
             hint = f"Did you mean {' or '.join(known[name] for name in close)}?" if close else "See view_draft."

@@ -12,8 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from note_archiver.notes.names import lineage, top_level
-from note_archiver.sorting.arrays import Matrix, Rows, top
-from note_archiver.sorting.features import Points
+from note_archiver.reasons import Reason
+from note_archiver.reasons.sorting import Remark
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, top
+from note_archiver.sorting.vectors.features import Points
 
 MAX_EXAMPLES = 2500  # for each level; the work grows with its cube
 DAMPING = 0.3
@@ -89,7 +91,7 @@ class Filer:
             if not above or len(set(steps.values())) > 1
         }
         self.bar = USUAL_BAR
-        self.record = ""
+        self.record: Reason | None = None
 
     def calibrate(self, rows: Rows) -> None:
         """Set the bar as low as it can be while what clears it is nearly always right, and seldom a stranger."""
@@ -108,14 +110,11 @@ class Filer:
         self.bar = float([*passing, *fair, math.inf][0])
         self.bar = max(self.bar, float(np.quantile(_odds(self._levels[""].as_strangers), 1 - STRANGERS_LET_IN)))
         if self.bar == math.inf:
-            self.record = "Your folders overlap too much for any note to be called sure."
+            self.record = Remark.OVERLAP()
         elif (odds >= self.bar).sum() >= FEW:
             tried = right[odds >= self.bar]
             percent = 100 * tried.sum() // len(tried)
-            self.record = (
-                f"On your own notes, going by where they are now, sure is right {percent}% of the time "
-                f"({tried.sum():,} of {len(tried):,})."
-            )
+            self.record = Remark.RECORD(percent=int(percent), right=int(tried.sum()), tried=len(tried))
 
     def judge(
         self, points: Points, rows: Rows | None = None, shunned: Mapping[int, str] | None = None

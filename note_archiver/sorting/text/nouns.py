@@ -7,8 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from note_archiver.sorting.subjects import subjects
-from note_archiver.sorting.words import HAN_RUN, term_id, terms, traditional
+from note_archiver.sorting.text.subjects import subjects
+from note_archiver.sorting.text.words import HAN_RUN, term_id, terms, traditional
 
 
 class Noun(NamedTuple):

@@ -9,11 +9,12 @@ import numpy as np
 from note_archiver.notes.habits import bare_name
 from note_archiver.notes.names import base, lineage, parent, top_level
 from note_archiver.plan.model import Entry
+from note_archiver.reasons.sorting import Placed
 from note_archiver.sorting.engine import Engine
-from note_archiver.sorting.filing import HIGHEST_BAR, Verdict
+from note_archiver.sorting.filing.classifier import HIGHEST_BAR, Verdict
 from note_archiver.sorting.quoting import with_quotes
-from note_archiver.sorting.subjects import subject_named
-from note_archiver.sorting.words import terms
+from note_archiver.sorting.text.subjects import subject_named
+from note_archiver.sorting.text.words import terms
 
 DUMP_NAME = re.compile(
     r"misc(?:ellaneous|ellany)?|others?|stuff|random|various|general|uncategori[sz]ed|untitled(?: folder)?|new folder"
@@ -57,10 +58,10 @@ def review(engine: Engine, settled: set[str]) -> list[Entry]:
         if path in settled:
             continue
         if home in merges:
-            found[row] = Entry(path, merges[home], confidence=0.4, reason="its folder could be merged into this one")
+            found[row] = Entry(path, merges[home], confidence=0.4, reason=Placed.MERGEABLE())
         elif top_level(verdict.folder) != top_level(home) and verdict.odds >= 1:
             is_clear = verdict.odds >= np.clip(engine.filer.bar, MISFILED_ODDS, HIGHEST_BAR).item()
-            reason = "is more like this folder than its own"
+            reason = Placed.MISFILED()
             found[row] = Entry(path, verdict.folder, is_clear, False, verdict.confidence, reason=reason, runner_up=home)
     rows = np.array(list(found), np.intp)
     if not len(rows):

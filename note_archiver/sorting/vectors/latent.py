@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.arrays import Matrix
+from note_archiver.sorting.vectors.arrays import Matrix
 
 EXACT_UP_TO = 400  # notes; beyond that it is randomised, and depends a little on their order
 

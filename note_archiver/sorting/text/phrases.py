@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from note_archiver.sorting.words import HAN, HAN_RUN, simplified, stop_words, terms
+from note_archiver.sorting.text.words import HAN, HAN_RUN, simplified, stop_words, terms
 
 Phrases = dict[str, tuple[str, bool]]  # by its terms, joined by spaces: each phrase, and whether it is a label
 

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.arrays import Matrix, Rows
-from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.subjects import families, subjects
-from note_archiver.sorting.words import term_id
+from note_archiver.sorting.text.subjects import families, subjects
+from note_archiver.sorting.text.words import term_id
+from note_archiver.sorting.vectors.arrays import Matrix, Rows
+from note_archiver.sorting.vectors.collection import Collection
 
 FULL_MENTION = 2.5  # the weight of a term that a note makes much of
 THEME = 0.7  # a subject that this share of the pile is about sets no part of it apart

@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from note_archiver import cache
-from note_archiver.errors import ArchiverError, Cancelled
+from note_archiver.errors import Cancelled, Explained
 from note_archiver.events import Progress, Report, counted, silent
 from note_archiver.notes.note import digest_of
+from note_archiver.reasons.encoder import EncoderFault
+from note_archiver.reasons.stages import Stage
 
 FEW = 7  # texts, which take no time to speak of
 RETRY_AFTER = 3600
@@ -28,7 +30,7 @@ MODEL_FILES = (
 )
 
 
-class NoEncoder(ArchiverError):
+class NoEncoder(Explained):
     pass
 
 
@@ -46,7 +48,7 @@ class Encoder:
             pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
             try:
                 vectors = pool.map(self._encode_one, new.values())
-                for key in counted(new, "Weighing meaning", self._report if len(new) > FEW else silent):
+                for key in counted(new, Stage.ENCODING(), self._report if len(new) > FEW else silent):
                     made[key] = next(vectors)
             finally:
                 pool.shutdown(cancel_futures=True)
@@ -80,7 +82,7 @@ class Encoder:
             session = onnxruntime.InferenceSession(str(_model_in(folder)), options, ["CPUExecutionProvider"])
             return session, Tokenizer.from_file(folder / "tokenizer.json").compile()
         except Exception as error:  # both libraries raise bare exceptions
-            raise NoEncoder("could not be loaded") from error
+            raise NoEncoder(EncoderFault.NOT_LOADED()) from error
 
 
 def _model_in(folder: Path) -> Path | None:
@@ -91,10 +93,10 @@ def _model_in(folder: Path) -> Path | None:
 def _local_folder(name: str) -> Path | None:
     if (folder := Path(name).expanduser()).is_dir():
         if not _model_in(folder):
-            raise NoEncoder("has no tokenizer.json and onnx/model.onnx")
+            raise NoEncoder(EncoderFault.INCOMPLETE())
         return folder
     if name.startswith((".", "~")) or os.path.isabs(name):
-        raise NoEncoder("is set to a folder that does not exist")
+        raise NoEncoder(EncoderFault.NO_FOLDER())
     from huggingface_hub.constants import HF_HUB_CACHE
 
     snapshots = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots").glob("*")
@@ -104,7 +106,7 @@ def _local_folder(name: str) -> Path | None:
 def _download(name: str, report: Report) -> Path:
     failure = f"download failed {name}"
     if cache.happened_lately(failure, RETRY_AFTER):
-        raise NoEncoder("could not be downloaded")
+        raise NoEncoder(EncoderFault.NOT_DOWNLOADED())
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import HfHubHTTPError
     from tqdm import tqdm
@@ -115,9 +117,7 @@ def _download(name: str, report: Report) -> Path:
 
         def display(self, *_: Any, **__: Any) -> None:
             if not self.disable:
-                report(
-                    Progress(f"Downloading {name}, once (MB)", int(self.n) >> 20, int(self.total or 0) >> 20 or None)
-                )
+                report(Progress(Stage.DOWNLOADING(name=name), int(self.n) >> 20, int(self.total or 0) >> 20 or None))
 
     def is_offered(file: str) -> bool:
         """Asked first and briefly, because a download retries for a long time when there is no network."""
@@ -133,5 +133,5 @@ def _download(name: str, report: Report) -> Path:
         raise
     except Exception as error:  # no network, no such model, no disk space: all end the same way
         cache.record(failure)
-        raise NoEncoder("could not be downloaded") from error
+        raise NoEncoder(EncoderFault.NOT_DOWNLOADED()) from error
     return Path(location).parent

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from note_archiver.sorting.arrays import Rows, unit, usual
-from note_archiver.sorting.candidates import OUTCLASSED, Group, Name
-from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.encoder import NoEncoder
-from note_archiver.sorting.pile import Pile
-from note_archiver.sorting.words import HAN_RUN, term_id
+from note_archiver.sorting.naming.candidates import OUTCLASSED, Group, Name
+from note_archiver.sorting.naming.statistics import Pile
+from note_archiver.sorting.text.words import HAN_RUN, term_id
+from note_archiver.sorting.vectors.arrays import Rows, unit, usual
+from note_archiver.sorting.vectors.collection import Collection
+from note_archiver.sorting.vectors.encoder import NoEncoder
 
 RIVALS = 6
 MEANING_SAY = 3.0

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.arrays import Matrix, Rows, departure, top, unit, usual
-from note_archiver.sorting.latent import Latent
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, departure, top, unit, usual
+from note_archiver.sorting.vectors.latent import Latent
 
 RARITY_POWER = 0.8
 LONE_TERM = 0.4  # a term of one note alone links nothing, and would only thin out the rest

@@ -10,13 +10,13 @@ from itertools import islice
 import numpy as np
 
 from note_archiver.notes.names import legal_name
-from note_archiver.sorting.arrays import Rows, spread, top
-from note_archiver.sorting.collection import Collection
-from note_archiver.sorting.nouns import Noun, nouns
-from note_archiver.sorting.phrases import DATA_FORMATS, phrases
-from note_archiver.sorting.pile import Pile
-from note_archiver.sorting.subjects import Subject, subject_named, subjects
-from note_archiver.sorting.words import HAN_RUN, term_id, terms
+from note_archiver.sorting.naming.statistics import Pile
+from note_archiver.sorting.text.nouns import Noun, nouns
+from note_archiver.sorting.text.phrases import DATA_FORMATS, phrases
+from note_archiver.sorting.text.subjects import Subject, subject_named, subjects
+from note_archiver.sorting.text.words import HAN_RUN, term_id, terms
+from note_archiver.sorting.vectors.arrays import Rows, spread, top
+from note_archiver.sorting.vectors.collection import Collection
 
 Spellings = dict[str, list[tuple[str, bool]]]  # for each phrase, how the notes that put it forward wrote it
 

@@ -1,0 +1,9 @@
+"""What a model did with a note, and how its run ended."""
+
+from note_archiver.reasons import Cause
+
+
+class ByModel(Cause):
+    HOLDS_WORD = "holds a word that the model chose for this folder"
+    NO_FOLDER = "the model found no folder for it"
+    FAILED = "{failure}"

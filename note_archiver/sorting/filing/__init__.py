@@ -1,0 +1,1 @@
+"""Choosing among folders that are given."""

@@ -1,0 +1,1 @@
+"""Names for new folders, and for notes."""

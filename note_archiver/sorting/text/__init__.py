@@ -1,0 +1,1 @@
+"""From the text of one note to its terms, phrases and quotes."""

@@ -1,0 +1,1 @@
+"""Finding the topics in notes that have no folder."""

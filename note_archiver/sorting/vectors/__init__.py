@@ -1,0 +1,1 @@
+"""From terms and text to numbers that tell how alike two notes are."""
