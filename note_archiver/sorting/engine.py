@@ -167,8 +167,8 @@ class Engine:
         return replace(
             entry,
             folder=self._spellings.of(top + seat.folder.removeprefix(top_level(seat.folder))),
-            ticked=seat.confidence >= 0.5,
-            confidence=seat.confidence,
+            ticked=bool(seat.confidence >= 0.5),
+            confidence=float(seat.confidence),
             runner_up=entry.folder or seat.runner_up,
             similar=tuple(self.collection.paths[seat.similar]),
         )

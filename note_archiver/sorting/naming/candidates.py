@@ -148,7 +148,7 @@ class Group:
 
     @cached_property
     def _prose(self) -> str:
-        return NOT_PROSE.sub("", "\n".join(self._collection.notes[row].text[:1200] for row in self._sample[:20]))
+        return NOT_PROSE.sub("", "\n".join(self._collection.notes[row].masked[:1200] for row in self._sample[:20]))
 
     @cached_property
     def _lowered_prose(self) -> str:

@@ -34,7 +34,7 @@ def renamed(entry: Entry, note: Note) -> Entry:
     """Propose the title, or failing that the opening words."""
     if not says_nothing(entry.path):
         return entry
-    names = (legal_name(entry.title), _opening_words(note.text))
+    names = (legal_name(entry.title), _opening_words(note.masked))
     name = next((name for name in names if name and not says_nothing(f"{name}.md")), None)
     return replace(entry, rename=name and name + suffix(entry.path))
 

@@ -26,13 +26,13 @@ def quotable(text: str) -> list[str]:
 
 def passages(text: str, shortest: int) -> list[str]:
     """The first few pieces of prose that have so many bytes."""
-    safe = mask(split_front_matter(text)[1].lstrip()[:SEARCHED])
+    safe = split_front_matter(text)[1].lstrip()[:SEARCHED]
     return _verbatim(BREAK.split(HEADING.sub("", FENCE.sub("\n", safe))), text, shortest)
 
 
 def _lines(text: str) -> list[str]:
     front, body = split_front_matter(text)
-    safe = f"{mask(body.lstrip()[:SEARCHED])}\n{mask(front)}"
+    safe = f"{body.lstrip()[:SEARCHED]}\n{front}"
     pieces = [piece for piece in LINE_BREAK.split(safe) if not piece.lstrip().startswith(("```", "~~~"))]
     telling = [piece for piece in pieces if not re.fullmatch(r"\s*(?:[\w-]+:|!\[\[.*)\s*", piece)]
     return _verbatim(telling, text, 1) or _verbatim(LINE_BREAK.split(safe), text, 1)
@@ -40,7 +40,11 @@ def _lines(text: str) -> list[str]:
 
 def _verbatim(pieces: list[str], text: str, shortest: int) -> list[str]:
     quotes = (_shortened(LINE_MARK.sub("", piece).strip(" *_,:;，：、[()（")) for piece in pieces)
-    fit = (q for q in quotes if len(q.encode()) >= shortest and re.search(r"\w", q) and q in text and mask(q) == q)
+    fit = (
+        q
+        for q in quotes
+        if len(q.encode()) >= shortest and re.search(r"\w", q) and q in text and HIDDEN not in q and mask(q) == q
+    )
     return list(islice(fit, CANDIDATES))
 
 

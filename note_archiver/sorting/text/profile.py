@@ -9,11 +9,11 @@ from math import log2
 import numpy as np
 from numpy.typing import NDArray
 
-from note_archiver.notes.names import folded, says_nothing, stem
+from note_archiver.notes.names import folded, says_nothing, stem, suffix
 from note_archiver.notes.note import Note
-from note_archiver.notes.outline import Outline, plain
-from note_archiver.notes.secrets import mask
-from note_archiver.sorting.text.passages import SEARCHED, quotable
+from note_archiver.notes.outline import Outline, outline, plain
+from note_archiver.notes.secrets import HIDDEN, mask
+from note_archiver.sorting.text.passages import quotable
 from note_archiver.sorting.text.phrases import Phrases, phrases
 from note_archiver.sorting.text.words import HAN_RUN, language_of, term_id, terms
 
@@ -55,19 +55,18 @@ def telling_name(path: str) -> str:
 
 
 def profile(note: Note) -> Profile:
-    parts, name = note.outline(), telling_name(note.path)
+    text = note.masked.replace(HIDDEN, "\n")
+    parts = outline(text, org=suffix(note.path) == ".org")
+    name = telling_name(note.path)
+    name = name if mask(name) == name else ""
     language = language_of(f"{parts.title} {name} {parts.prose[:1500]}")
     code_languages = sorted({CODE_ALIASES.get(found, found) for found in parts.code_languages} - {""})
     links = [found for link in parts.links if (found := telling_name(_linked_file(link)))]
     weights = _weigh(parts, name, links, code_languages, language, note.path)
-    quotes = quotable(note.text)
-    title = _safe_title(parts)
-    titles = [text for text in (name, title) if text and mask(text) == text] or quotes[:2]
-    labels = [
-        label
-        for label in dict.fromkeys(parts.tags + links[:8] + COMMAND.findall(note.text)[:8])
-        if mask(label) == label
-    ]
+    quotes = quotable(note.masked)
+    title = parts.title[:120]
+    titles = [text for text in (name, title) if text] or quotes[:2]
+    labels = list(dict.fromkeys(parts.tags + links[:8] + COMMAND.findall(text)[:8]))
     return Profile(
         title=title,
         language=language,
@@ -78,11 +77,6 @@ def profile(note: Note) -> Profile:
         ids=np.fromiter(map(term_id, weights), np.uint32, len(weights)),
         weights=np.fromiter(weights.values(), np.float32, len(weights)),
     )
-
-
-def _safe_title(parts: Outline) -> str:
-    context = plain(mask(parts.prose.lstrip()[:SEARCHED]), SEARCHED) if parts.title_is_guessed else mask(parts.title)
-    return parts.title[:120] if parts.title in context else ""
 
 
 def _linked_file(link: str) -> str:
