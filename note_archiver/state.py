@@ -2,10 +2,11 @@
 
 import json
 import os
-import shutil
+import stat
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -47,14 +48,21 @@ def private(directory: Path) -> Path:
     return directory
 
 
-def write_atomically(file: Path, text: str) -> None:
-    """Replace `file` in one step. A symlink in its place is replaced, not followed."""
+def write_atomically(file: Path, text: str, mode: int | None = None) -> None:
+    """Replace `file` in one step. A symlink in its place is replaced, not followed.
+
+    It gets `mode`, less the umask. With no `mode` it keeps the one that it has.
+    """
     draft = file.with_name(f".{file.name}.{os.urandom(4).hex()}.tmp")
+    keeps_mode = mode is None and file.exists()
     try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
+        if mode is None:
+            mode = stat.S_IMODE(file.stat().st_mode) if keeps_mode else 0o666
+        with open(draft, "x", encoding="utf-8", newline="", opener=partial(os.open, mode=mode)) as stream:
             stream.write(text)
-        with suppress(OSError):
-            shutil.copymode(file, draft)
+        if keeps_mode:
+            with suppress(OSError):
+                draft.chmod(mode)  # the umask may have narrowed it
         draft.replace(file)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(file)) from error

@@ -83,7 +83,7 @@ class Mover:
         except ArchiverError as error:
             if not (self.interruption() and (preview := self.preview_undo(None))):
                 raise
-            self.undo(preview)
+            self.undo(preview, accept_unknown=True)  # as the move did
             raise ArchiverError(f"the move failed and was taken back: {explain(error.__cause__ or error)}") from error
 
     def _execute(self, changes: Changes, origin: Origin) -> Run:
@@ -95,12 +95,14 @@ class Mover:
             self.journal.finish(run, "applied")
         return run
 
-    def undo(self, preview: Preview) -> None:
+    def undo(self, preview: Preview, accept_unknown: bool = False) -> None:
         with self.turn():
             run = preview.undoes
             if run is None or run not in self.journal.runs(run.state):
                 raise ArchiverError("That run was undone meanwhile.")
             self.refuse_if_cut_short(but=run)
+            if not accept_unknown:
+                preview.changes.refuse_if_blind()
             changes = self._confirmed(preview)
             self.journal.begin_undo(run, changes)
             with _stopping(f"The undo of run {run.id}"):
