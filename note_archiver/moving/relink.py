@@ -14,6 +14,7 @@ from note_archiver.notes.layout import Layout, Target
 from note_archiver.notes.links import Link, find_links
 from note_archiver.notes.outline import read_properties, split_front_matter
 from note_archiver.notes.scan import Version
+from note_archiver.reasons.links import Unlinkable
 
 NOT_ASCII = r"[^\x00-\x7f]"
 ENOUGH_TO_DETECT = 20
@@ -60,7 +61,7 @@ class Relinker:
             except CannotRelink:
                 return before, self._patched(before, journey, broken, ascii_only=True)
         except CannotRelink as error:
-            raise CannotRelink(str(error), {link.key for link in broken}) from error
+            raise CannotRelink(error.reason, {link.key for link in broken}) from error
 
     def same_targets(self, journey: Journey, old_links: list[Link], new_links: list[Link]) -> bool:
         return len(old_links) == len(new_links) and all(
@@ -93,18 +94,18 @@ class Relinker:
         shape = re.compile(f"{NOT_ASCII}+".join(map(re.escape, re.split(f"{NOT_ASCII}+", link.key))))
         suspects = set(filter(shape.fullmatch, self.keys)) | ({link.key} if journey.old != journey.new else set())
         if suspects and len(re.findall(NOT_ASCII, self.vault.source(journey.actual).text)) < ENOUGH_TO_DETECT:
-            raise CannotRelink("it has too little text to be sure of its encoding; save it as UTF-8", suspects)
+            raise CannotRelink(Unlinkable.ENCODING_IN_DOUBT(), suspects)
 
     def _editable(self, path: str) -> Source:
         try:
             source, location = self.vault.source(path), self.vault.sandbox.locate(path)
             info = os.stat(location)
         except (Unreadable, OSError) as error:
-            raise CannotRelink("it changed while it was being read") from error
+            raise CannotRelink(Unlinkable.CHANGED()) from error
         if Version.of(info) != self.vault.listing.files[path]:
-            raise CannotRelink("it changed while it was being read")
+            raise CannotRelink(Unlinkable.CHANGED())
         if not (info.st_mode & stat.S_IWUSR and os.access(location, os.W_OK)):
-            raise CannotRelink("it is read-only")
+            raise CannotRelink(Unlinkable.READ_ONLY())
         return source
 
     def _patched(self, before: Source, journey: Journey, broken: dict[Link, Target], ascii_only: bool) -> Source:
@@ -116,14 +117,14 @@ class Relinker:
         if not self.same_targets(
             journey, self.vault.pages[journey.actual].links, find_links(journey.actual, after.text)
         ):
-            raise CannotRelink("the new path has characters that its kind of link cannot hold")
+            raise CannotRelink(Unlinkable.UNSPELLABLE())
         fronts = [split_front_matter(source.text)[0] for source in (before, after)]
         if fronts[0] != fronts[1] and read_properties(fronts[0]).keys() != read_properties(fronts[1]).keys():
-            raise CannotRelink("the new path would break its front matter")
+            raise CannotRelink(Unlinkable.BREAKS_FRONT_MATTER())
         return after
 
     def _path(self, journey: Journey, link: Link, was: Target) -> str:
         for path in paths_to(self.destination(was.path), journey.new, link, was.route, self.new.root):
             if self._holds(was._replace(tied=False), self.new.resolve(journey.new, replace(link, target=path))):
                 return path
-        raise CannotRelink("no path would lead to the right file")
+        raise CannotRelink(Unlinkable.NO_PATH())

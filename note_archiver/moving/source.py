@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from note_archiver.errors import ArchiverError, Unreadable
+from note_archiver.errors import Explained, Unreadable
 from note_archiver.notes.text import encoding_of
+from note_archiver.reasons import Reason
+from note_archiver.reasons.links import Unlinkable
 
 Patch = tuple[int, int, str]  # start, end, and what goes there
 # The mark stays in the text, so that offsets count it.
@@ -19,10 +21,10 @@ MARKS = {
 }
 
 
-class CannotRelink(ArchiverError):
+class CannotRelink(Explained):
     """`keys` are the name keys of the links at fault."""
 
-    def __init__(self, reason: str, keys: set[str] | None = None) -> None:
+    def __init__(self, reason: Reason, keys: set[str] | None = None) -> None:
         super().__init__(reason)
         self.keys = keys or set()
 
@@ -56,7 +58,7 @@ class Source:
             data = b"".join(pieces) + self.data[byte:]
             result = Source(data, self.codec) if self.codec == "utf-8" else Source.of(data, candidates)
         except (UnicodeError, Unreadable) as error:
-            raise CannotRelink(f"its encoding, {self.codec}, cannot hold the new path; save it as UTF-8") from error
+            raise CannotRelink(Unlinkable.ENCODING_TOO_NARROW(codec=self.codec)) from error
         if result.text != "".join(expected) + self.text[at:]:
-            raise CannotRelink(f"it might be misread once edited, being in {self.codec}; save it as UTF-8")
+            raise CannotRelink(Unlinkable.ENCODING_WOULD_CHANGE(codec=self.codec))
         return result
