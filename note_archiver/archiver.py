@@ -145,7 +145,7 @@ class Archiver:
             return f"All {plural(len(found.filed), 'note')} are where they fit. Nothing to plan."
         if found.filed:
             return f"No loose notes to sort. --all reviews the {plural(len(found.filed), 'note')} in folders."
-        reasons = Counter(found.left.values()).most_common(1)
+        reasons = Counter(found.staying.values()).most_common(1)
         return (
             f"There are no notes to sort in {self.root}"
             + "".join(f" ({plural(n, 'file')}: {why})" for why, n in reasons)

@@ -129,7 +129,7 @@ def test_a_vanished_note_is_a_reason_not_a_crash(root):
 def test_too_many_files_are_refused_and_too_deep_a_folder_is_closed(root, monkeypatch):
     monkeypatch.setattr(scan_module, "MAX_DEPTH", 2)
     write(root, {"a/b/c/d/e.md": "x", "f.md": "x"})
-    assert "deeper" in str(scan(Sandbox(root)).closed["a/b/c"])
+    assert "deeper" in str(scan(Sandbox(root)).unopened["a/b/c"])
     monkeypatch.setattr(scan_module, "MAX_FILES", 2)
     with pytest.raises(ArchiverError, match="limit of 2 files"):
         scan(Sandbox(root))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from note_archiver.agent.registry import ToolError
-from note_archiver.notes.habits import JOURNAL_NAME, bare_name
+from note_archiver.notes.diaries import is_diary_folder
 from note_archiver.notes.names import base, folded, lineage, parent, stem
 from note_archiver.notes.note import Note, Reader
 from note_archiver.notes.privacy import why_not_sorted
@@ -104,7 +104,7 @@ class ToolContext:
 
     def _is_private(self, note: Note) -> bool:
         entry = self.plan.entries.get(note.path)
-        filed_as_diary = JOURNAL_NAME.match(bare_name((entry and entry.folder) or parent(note.path)))
+        filed_as_diary = is_diary_folder((entry and entry.folder) or parent(note.path))
         if why_not_sorted(note) or filed_as_diary or DIARY_NAME.fullmatch(stem(note.path)):
             return True
         parts = note.outline() if DIARY_WORD.search(note.text) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from note_archiver.moving.vault import Vault
-from note_archiver.notes.habits import ATTACHMENTS, Habits
+from note_archiver.notes.conventions import ATTACHMENTS, Conventions
 from note_archiver.notes.names import TEXT_SUFFIXES, base, join, parent, stem, suffix
 
 NEVER = TEXT_SUFFIXES | {".canvas", ".base"}
@@ -12,7 +12,7 @@ NEVER = TEXT_SUFFIXES | {".canvas", ".base"}
 class Attachments:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self._habits: Habits | None = None
+        self._conventions: Conventions | None = None
 
     def of(self, note: str, new_path: str) -> Iterator[tuple[str, str]]:
         """Each file or folder that belongs to this note alone, with the name that it should get."""
@@ -44,5 +44,5 @@ class Attachments:
 
     def _is_stored(self, path: str) -> bool:
         if parent(path):
-            self._habits = self._habits or Habits(self._vault.sandbox, self._vault.listing)
-        return bool(self._habits and self._habits.owner_of_folder(parent(path)) == ATTACHMENTS)
+            self._conventions = self._conventions or Conventions(self._vault.sandbox, self._vault.listing)
+        return bool(self._conventions and self._conventions.owner_of_folder(parent(path)) == ATTACHMENTS)

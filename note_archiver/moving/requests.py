@@ -49,7 +49,7 @@ class PlanReader:
                     if ARROW.match(item.rest):
                         raise ArchiverError("put the new name between backticks")
                     if (path := self._file(item)) is None:
-                        why = self._vault.listing.closed.get(item.path, "not there")
+                        why = self._vault.listing.unopened.get(item.path, "not there")
                         skipped.append(f"line {item.line}: {item.path} is {why}")
                     elif first_line.setdefault(path, item.line) != item.line:
                         raise ArchiverError(f"{path} is already ticked on line {first_line[path]}")
@@ -71,7 +71,7 @@ class PlanReader:
 
     def _file(self, item: Item) -> str | None:
         listing = self._vault.listing
-        if item.path in listing.closed:
+        if item.path in listing.unopened:
             return None
         path = item.path if item.path in listing.files else self._vault.sandbox.relative(item.path.strip())
         if folded(path) == folded(PLAN_NAME):

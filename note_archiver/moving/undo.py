@@ -111,7 +111,7 @@ def _moves_back(run: Run, applied: Changes, tried: Changes, vault: Vault) -> tup
     """The moves still to make, and for each file that is at home already, where the run sent it."""
     changes, at_home, places = Changes(), {}, Places(vault.sandbox)
     earlier = {move.source: move for move in tried.moves}
-    listed = vault.listing.files.keys() | vault.listing.folders | vault.listing.closed.keys()
+    listed = vault.listing.files.keys() | vault.listing.folders | vault.listing.unopened.keys()
     away = []
     for move in applied.moves:
         home, inode = move.source, move.version.inode

@@ -57,10 +57,10 @@ class Vault:
         changed = [
             path for path, version in new.files.items() if old.files.get(path) != version or path in self._unreadable
         ]
-        for path in (old.files.keys() - new.files.keys()) | (old.closed.keys() - new.closed.keys()):
+        for path in (old.files.keys() - new.files.keys()) | (old.unopened.keys() - new.unopened.keys()):
             self._forget(path)
             self.layout.remove(path)
-        for path in new.closed.keys() - new.folders:
+        for path in new.unopened.keys() - new.folders:
             self.layout.add(path)
         for path in counted(changed, Stage.FINDING_LINKS(), report):
             self._learn(path)
@@ -106,7 +106,7 @@ class Vault:
         given = list(paths)
         folders = tuple(f"{path}/" for path in given if path in self.listing.folders)
         inside = (
-            [path for path in (*self.listing.files, *self.listing.closed) if path.startswith(folders)]
+            [path for path in (*self.listing.files, *self.listing.unopened) if path.startswith(folders)]
             if folders
             else []
         )
@@ -116,7 +116,7 @@ class Vault:
         """What may hold links that we cannot see, and why."""
         closed = {
             path: reason
-            for path, reason in self.listing.closed.items()
+            for path, reason in self.listing.unopened.items()
             if reason.cause is not Unread.SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
         }
         return closed | unseen_linkers(self.sandbox, self.listing) | self._unreadable

@@ -1,5 +1,6 @@
 """The settings files that apply to a notes folder."""
 
+import json
 from typing import Any
 
 from note_archiver.errors import ArchiverError, Unreadable
@@ -18,3 +19,12 @@ def user_config_text() -> str:
         return decode(config_file().read_bytes()) if config_file().exists() else ""
     except Unreadable as error:
         raise ArchiverError(f"{config_file()}: {error}") from error
+
+
+def app_settings(sandbox: Sandbox, path: str) -> dict[str, object]:
+    """Another app's JSON file. Its faults are not ours to report."""
+    try:
+        found = json.loads(sandbox.settings_text(path) or "{}")
+    except (ArchiverError, ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}

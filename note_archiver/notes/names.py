@@ -47,6 +47,11 @@ def stem(path: str) -> str:
     return posixpath.splitext(base(path))[0]
 
 
+def bare_name(folder: str) -> str:
+    """A folder's name without the number or emoji that people put on it for ordering."""
+    return re.sub(r"^[\W\d_]+|[\W_]+$", "", folded(base(folder)))
+
+
 def suffix(path: str) -> str:
     return posixpath.splitext(path)[1].lower()
 

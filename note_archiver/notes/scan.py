@@ -11,17 +11,17 @@ from note_archiver.events import Progress, Report, silent
 from note_archiver.notes.names import join, parent
 from note_archiver.notes.sandbox import Sandbox, is_link
 from note_archiver.reasons import Reason
-from note_archiver.reasons.files import Unread
+from note_archiver.reasons.files import Unlisted, Unread
 from note_archiver.reasons.stages import Stage
 
 MAX_FILES = 200_000
 MAX_DEPTH = 40
-DROPPINGS = re.compile(
+TEMPORARY_NAME = re.compile(
     r"~\$|#.*#$|.*(?:~|\.part|\.crdownload|\.tmp)$"
     r"|(?:thumbs\.db|desktop\.ini|icon\r|4913|node_modules|__pycache__|__MACOSX|@eaDir)$",
     re.IGNORECASE,
 )
-CONFLICT_COPY = re.compile(r"\.sync-conflict-|conflicted copy|冲突副本", re.IGNORECASE)
+CONFLICT_COPY = re.compile(r"\.sync-conflict-|conflicted copy|冲突副本|-NSConflict", re.IGNORECASE)
 ICLOUD_STUB = re.compile(r"\.(.+)\.icloud")
 PROJECT_MARKS = {".git", ".hg", ".svn", ".obsidian"}
 
@@ -42,7 +42,7 @@ class Version(NamedTuple):
 class Listing:
     files: dict[str, Version] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
-    closed: dict[str, Reason] = field(default_factory=dict)  # there, but not to be opened, and why
+    unopened: dict[str, Reason] = field(default_factory=dict)  # there, but not to be opened, and why
     # Not sorted, but their links count.
     conflict_copies: dict[str, Version] = field(default_factory=dict)
     projects: set[str] = field(default_factory=set)  # subfolders that are a repository or a vault of their own
@@ -57,7 +57,7 @@ def scan(sandbox: Sandbox, report: Report = silent, only: Collection[str] | None
         if len(listing.folders) % 100 == 0:
             report(Progress(Stage.LISTING(), len(listing.files)))
         if folder.count("/") >= MAX_DEPTH:
-            listing.closed[folder] = Unread.TOO_DEEP(depth=MAX_DEPTH)
+            listing.unopened[folder] = Unread.TOO_DEEP(depth=MAX_DEPTH)
             continue
         try:
             with os.scandir(sandbox.locate(folder)) as entries:
@@ -70,22 +70,36 @@ def scan(sandbox: Sandbox, report: Report = silent, only: Collection[str] | None
         except OSError as error:
             if not folder:
                 raise
-            listing.closed[folder] = Unread.UNOPENED(error=str(error.strerror))
+            listing.unopened[folder] = Unread.UNOPENED(error=str(error.strerror))
     listing.files = dict(sorted(listing.files.items()))
     return listing
+
+
+def why_unlisted(path: str) -> Reason | None:
+    """Why a scan would not list a file at this path as a note, so that nothing should be moved there."""
+    for name in path.split("/"):
+        if name.startswith("."):
+            return Unlisted.HIDDEN(name=name)
+        if TEMPORARY_NAME.match(name):
+            return Unlisted.TEMPORARY(name=name)
+        if CONFLICT_COPY.search(name):
+            return Unlisted.CONFLICT_COPY(name=name)
+    if path.count("/") > MAX_DEPTH:
+        return Unread.TOO_DEEP(depth=MAX_DEPTH)
+    return None
 
 
 def _enter(listing: Listing, entry: os.DirEntry[str], path: str) -> bool:
     """Put one entry in the listing. True if it is a folder to look into."""
     if entry.name.startswith("."):
         if stub := ICLOUD_STUB.fullmatch(entry.name):
-            listing.closed[join(parent(path), stub[1])] = Unread.NOT_DOWNLOADED()
+            listing.unopened[join(parent(path), stub[1])] = Unread.NOT_DOWNLOADED()
         elif entry.name in PROJECT_MARKS and parent(path):
             listing.projects.add(parent(path))
-    elif DROPPINGS.match(entry.name):
+    elif TEMPORARY_NAME.match(entry.name):
         pass
     elif entry.is_symlink() or (entry.is_dir() and is_link(entry.path)):
-        listing.closed[path] = Unread.SYMLINK()
+        listing.unopened[path] = Unread.SYMLINK()
     elif entry.is_dir():
         listing.folders.add(path)
         return True
@@ -94,10 +108,10 @@ def _enter(listing: Listing, entry: os.DirEntry[str], path: str) -> bool:
             info = os.lstat(entry.path)  # the entry's own stat has no inode on Windows
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
-                listing.closed[path] = Unread.FAILED(error=str(error.strerror))
+                listing.unopened[path] = Unread.FAILED(error=str(error.strerror))
             return False
         if is_placeholder(info):
-            listing.closed[path] = Unread.NOT_DOWNLOADED()
+            listing.unopened[path] = Unread.NOT_DOWNLOADED()
         elif entry.is_file() and CONFLICT_COPY.search(entry.name):
             listing.conflict_copies[path] = Version.of(info)
         elif entry.is_file():

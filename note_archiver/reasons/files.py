@@ -16,6 +16,12 @@ class Unread(Cause):
     SYMLINK = "a symbolic link, not followed"
 
 
+class Unlisted(Cause):
+    HIDDEN = "{name} would be hidden"
+    TEMPORARY = "{name} is the name of a temporary or system file"
+    CONFLICT_COPY = "{name} is the name of a sync client's conflict copy"
+
+
 class Owned(Cause):
     TEMPLATE = "a template"
     ATTACHMENT_FOLDER = "in an attachment folder"

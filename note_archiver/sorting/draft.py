@@ -25,7 +25,7 @@ def draft(
 ) -> Plan:
     stays = {path: reason for path, note in reading.notes.items() if (reason := why_not_sorted(note))} | reading.failed
     plan = Plan(existing=frozenset(survey.folders))
-    left = survey.left | {path: stays[path] for path in survey.loose if path in stays}
+    left = survey.staying | {path: stays[path] for path in survey.loose if path in stays}
     left |= {path: reading.failed[path] for path in survey.filed if path in reading.failed}
     entries = [Entry(path, reason=reason) for path, reason in left.items() if is_note(path) and survey.is_loose(path)]
     plan.others = {path: reason for path, reason in left.items() if not (is_note(path) and survey.is_loose(path))}

@@ -95,7 +95,9 @@ class Clerk:
 
     def _before_sorting(self, path: str) -> Decision | None:
         if path in self._unreadable or path not in self._read:
-            return Decision(path, "stays", f"({self._unreadable.get(path) or self.survey.left.get(path, 'ignored')})")
+            return Decision(
+                path, "stays", f"({self._unreadable.get(path) or self.survey.staying.get(path, 'ignored')})"
+            )
         note = self._read[path][1]
         if reason := why_not_sorted(note):
             return Decision(path, "stays", f"({reason})")

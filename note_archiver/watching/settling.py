@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 
-from note_archiver.notes.habits import app_settings
+from note_archiver.notes.config import app_settings
 from note_archiver.notes.names import base, join, parent
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from note_archiver.notes.habits import bare_name
-from note_archiver.notes.names import base, lineage, parent, top_level
+from note_archiver.notes.names import bare_name, base, lineage, parent, top_level
 from note_archiver.plan.model import Entry
 from note_archiver.reasons.sorting import Placed
 from note_archiver.sorting.engine import Engine

@@ -11,7 +11,7 @@ from importlib.resources import files
 import numpy as np
 from scipy import sparse
 
-from note_archiver.notes.habits import bare_name
+from note_archiver.notes.names import bare_name
 from note_archiver.sorting.text.words import HAN_RUN, TRADITIONAL, simplified, term_id, terms, traditional
 
 LANGUAGES = ("en", "zh", "de", "es", "fr", "ja", "ko", "ru")

@@ -1,38 +1,24 @@
 """What an app or a habit owns, and so is neither moved nor filed into."""
 
-import json
 import re
 from collections import defaultdict
 
-from note_archiver.errors import ArchiverError
-from note_archiver.notes.names import base, folded, lineage, parent, stem
+from note_archiver.notes.config import app_settings
+from note_archiver.notes.diaries import is_date_name, is_diary_folder
+from note_archiver.notes.names import bare_name, base, folded, lineage, parent, stem
 from note_archiver.notes.note import is_document, is_note
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing
 from note_archiver.reasons import Reason
 from note_archiver.reasons.files import Owned
 
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs|ur)?(?:day)?|(?:星期|周)[一二三四五六日天]"
-DAY_WORD = rf"(?:{WEEKDAY}|daily|journal|diary|日[记志])"
-DATE_NAME = re.compile(
-    rf"(?:{DAY_WORD}[ _,-]*)?"
-    r"(?:(?:19|20)\d\d(?:[-_. 年]\d\d?(?:[-_. 月]\d\d?日?|月)?|[01]\d[0-3]\d|-?[wq]\d\d?)"
-    r"|\d\d?[-_.]\d\d?[-_.](?:20)?\d\d"
-    rf"|{MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d? {MONTH} \d{{4}})"
-    rf"(?:[ _,(-]*{DAY_WORD}\)?)?"
-)
 INDEX_NAME = re.compile(
     r"readme(?:[._-].*)?|_?index|home|licen[cs]e|changelog|contributing|_sidebar|agents|claude|目录|索引|首页"
 )
 TEMPLATES, ATTACHMENTS, JOURNAL = Owned.TEMPLATE(), Owned.ATTACHMENT_FOLDER(), Owned.JOURNAL()
-JOURNAL_NAME = re.compile(
-    r"daily(?:[ _-]?notes?)?|dailies|journals?|diary|diaries|periodic notes|日记|每日笔记|tagebuch"
-)
 OWNED_FOLDER_NAMES = {
     r"templates?|模板|模版|vorlagen": TEMPLATES,
     r"attachments?|附件|.+\.assets|.+_files": ATTACHMENTS,
-    JOURNAL_NAME.pattern: JOURNAL,
     r".+\.textbundle": Owned.TEXTBUNDLE(),
     r".+ [0-9a-f]{32}": Owned.NOTION_PAGE(),
     r"trash|回收站": Owned.TRASH(),
@@ -57,12 +43,7 @@ OBSIDIAN_KEYS = [
 ]
 
 
-def bare_name(folder: str) -> str:
-    """A folder's name without the number or emoji that people put on it for ordering."""
-    return re.sub(r"^[\W\d_]+|\W+$", "", folded(base(folder)))
-
-
-class Habits:
+class Conventions:
     def __init__(self, sandbox: Sandbox, listing: Listing) -> None:
         self.flat_vault = next(
             (
@@ -85,22 +66,13 @@ class Habits:
 
     def owner_of_note(self, path: str) -> Reason | None:
         name = folded(stem(path))
-        if DATE_NAME.fullmatch(name):
+        if is_date_name(name):
             return JOURNAL
         if INDEX_NAME.fullmatch(name) or stem(path) == "SUMMARY" or name == folded(base(parent(path))):
             return Owned.INDEX()
         if name.endswith(".excalidraw"):
             return Owned.DRAWING()
         return self.owner_of_folder(path)
-
-
-def app_settings(sandbox: Sandbox, path: str) -> dict[str, object]:
-    """Another app's JSON file. Its faults are not ours to report."""
-    try:
-        found = json.loads(sandbox.settings_text(path) or "{}")
-    except (ArchiverError, ValueError):
-        return {}
-    return found if isinstance(found, dict) else {}
 
 
 def _owned_folders(listing: Listing) -> dict[str, Reason]:
@@ -120,11 +92,11 @@ def _owned_folders(listing: Listing) -> dict[str, Reason]:
     holds_no_notes = holds_files - holds_notes
     for folder in listing.folders:
         names = (folded(base(folder)), bare_name(folder))
-        dated = sum(bool(DATE_NAME.fullmatch(folded(stem(path)))) for path in notes.get(folder, ()))
+        dated = sum(is_date_name(stem(path)) for path in notes.get(folder, ()))
         for pattern, reason in OWNED_FOLDER_NAMES.items():
             if any(re.fullmatch(pattern, name) for name in names):
                 owned[folder] = reason
-        if dated >= 3 and dated > 0.6 * len(notes[folder]):
+        if is_diary_folder(folder) or (dated >= 3 and dated > 0.6 * len(notes[folder])):
             owned[folder] = JOURNAL
         elif folder in holds_no_notes or (folder not in holds_writing and MEDIA_NAME.fullmatch(names[1])):
             owned.setdefault(folder, ATTACHMENTS)
