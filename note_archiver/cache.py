@@ -1,13 +1,14 @@
-"""Work on notes, kept by content. Disposable: any trouble with it costs only time."""
+"""Work on notes, kept by content. Disposable: any trouble with it costs only time. No secret may be put in it."""
 
 import sqlite3
 import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from note_archiver.state import cache_dir
 
-VERSION = 7  # raise it when a profile or a vector is made differently
+VERSION = 8  # raise it when a profile or a vector is made differently, or more is withheld
 MAX_ROWS = 200_000
 BATCH = 500
 
@@ -18,9 +19,8 @@ def recall(keys: Collection[str]) -> dict[str, bytes]:
     with suppress(sqlite3.Error, OSError), _database() as database:
         for start in range(0, len(wanted), BATCH):
             batch = wanted[start : start + BATCH]
-            found.update(
-                database.execute(f"SELECT key, value FROM cache WHERE key IN ({','.join('?' * len(batch))})", batch)
-            )
+            placeholders = ",".join("?" * len(batch))
+            found.update(database.execute(f"SELECT key, value FROM cache WHERE key IN ({placeholders})", batch))
     return found
 
 
@@ -32,7 +32,8 @@ def remember(values: Mapping[str, bytes]) -> None:
 
 
 def happened_lately(event: str, seconds: float) -> bool:
-    return time.time() - float(recall([event]).get(event, 0)) < seconds
+    last_time = float(recall([event]).get(event, 0))
+    return time.time() - last_time < seconds
 
 
 def record(event: str) -> None:
@@ -42,9 +43,10 @@ def record(event: str) -> None:
 @contextmanager
 def _database() -> Iterator[sqlite3.Connection]:
     file = cache_dir() / f"notes-{VERSION}.sqlite"
+    _delete_other_versions(file)
+    if not file.exists():
+        file.touch(0o600)  # SQLite would let everyone read it
     try:
-        for outdated in () if file.exists() else file.parent.glob("notes-*.sqlite"):
-            outdated.unlink()
         with closing(sqlite3.connect(file, timeout=2)) as database:
             database.execute("PRAGMA synchronous = OFF")
             database.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)")
@@ -53,3 +55,11 @@ def _database() -> Iterator[sqlite3.Connection]:
         if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             file.unlink(missing_ok=True)
         raise
+
+
+def _delete_other_versions(current: Path) -> None:
+    """They may hold text that is now withheld. One that is in use goes the next time."""
+    for file in current.parent.glob("notes-*.sqlite*"):
+        if not file.name.startswith(current.name):
+            with suppress(OSError):
+                file.unlink()

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 
 from note_archiver import cache
 from note_archiver.errors import Unreadable
+from note_archiver.notes.secrets import mask
 from note_archiver.notes.text import decode
 from note_archiver.reasons.contents import DocumentFault
 
@@ -26,7 +27,7 @@ PDF_NOT_TEXT = re.compile(rb"/Image|/Length1|/EmbeddedFile|Type0C|/OpenType")
 PDFIUM = threading.Lock()  # it is not safe in threads
 
 
-def document_text(kind: str, data: bytes) -> str:
+def document_text(kind: str, data: bytes, *, may_cache: bool = True) -> str:
     key = f"text {kind} {hashlib.blake2b(data, digest_size=16).hexdigest()}"
     if known := cache.recall([key]).get(key):
         return known.decode()
@@ -43,8 +44,10 @@ def document_text(kind: str, data: bytes) -> str:
         raise Unreadable(DocumentFault.DAMAGED()) from error
     if kind == ".pdf" and not text.strip():
         raise Unreadable(DocumentFault.SCAN())
-    cache.remember({key: (encoded := text[:MAX_CHARACTERS].encode(errors="replace"))})
-    return encoded.decode()
+    text = text[:MAX_CHARACTERS].encode(errors="replace").decode()
+    if may_cache and mask(text) == text:  # one with a secret is extracted anew, since rules and previews need all of it
+        cache.remember({key: text.encode()})
+    return text
 
 
 def _pdf(data: bytes) -> Pieces:
