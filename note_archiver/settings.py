@@ -1,10 +1,12 @@
 """Settings: flag, then environment, then the folder's file, then the user's."""
 
 import difflib
+import json
 import os
 import re
 import tomllib
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -15,7 +17,15 @@ FOLDER_FILE = ".note-archiver.toml"
 # The folder's file may come from someone else, so it cannot say where notes are sent or what is run.
 FOLDER_KEYS = ("inbox", "ignore", "rules", "guidance", "encodings")
 ENVIRONMENT_KEYS = ("model", "base_url", "api", "context_tokens", "encoder", "multilingual_encoder")
-KEY = re.compile(r"^[^\S\n]*\w+[^\S\n]*=[^\S\n]*(?=[\"'\[\d])", re.MULTILINE)
+# What a request means rests on these, so `extra_body` cannot set them.
+OWN_BODY_FIELDS = ("model", "messages", "input", "instructions", "tools", "stream", "store")
+KEY = re.compile(
+    r"""
+    ^ [^\S\n]* \w+ [^\S\n]* = [^\S\n]*   # a key and its sign, with spaces of any kind
+    (?= ["'\[{\d] | true | false )       # before a value
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
@@ -46,6 +56,7 @@ class Settings:
     base_url: str = ""
     api: Literal["", "chat", "responses"] = ""
     context_tokens: int = 0
+    extra_body: dict[str, Any] = field(default_factory=dict, hash=False)
     daily_tokens: int = 200_000
     encoder: str = "Xenova/all-MiniLM-L6-v2"
     multilingual_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -55,12 +66,14 @@ class Settings:
         return (*self.encodings, *UNICODE) if self.encodings else ()
 
 
+USER_KEYS = tuple(setting.name for setting in fields(Settings))
+
+
 def load_settings(user_text: str, folder_text: str = "", folder: Path = Path(), **flags: Any) -> Settings:
     """Layer the two files' text, the environment and the flags. A flag that is None was not given."""
-    user = _parse(user_text, config_file(), [field.name for field in fields(Settings)])
-    local = _parse(folder_text, folder / FOLDER_FILE, list(FOLDER_KEYS))
-    variables = {key: value for key in ENVIRONMENT_KEYS if (value := os.environ.get(f"NOTE_ARCHIVER_{key.upper()}"))}
-    environment = _validated(variables, "NOTE_ARCHIVER_… in the environment")
+    user = _parse(user_text, config_file(), USER_KEYS)
+    local = _parse(folder_text, folder / FOLDER_FILE, FOLDER_KEYS)
+    environment = _validated(_variables(), "NOTE_ARCHIVER_… in the environment")
     given = {key: value for key, value in flags.items() if value is not None}
     settings = replace(Settings(), **user | local | environment | given)
     return replace(settings, model="") if settings.model == "none" else settings
@@ -70,11 +83,16 @@ def save_model(user_text: str, model: str, base_url: str) -> None:
     """Change just these keys of the user's file."""
     import tomlkit
 
-    _parse(user_text, config_file(), [field.name for field in fields(Settings)])
+    _parse(user_text, config_file(), USER_KEYS)
     document = tomlkit.parse(_plainly_spaced(user_text))
     document.update(model=model, base_url=base_url)
     private(config_file().parent)
     write_atomically(config_file().resolve(), tomlkit.dumps(document))
+
+
+def _variables() -> dict[str, str]:
+    values = {key: os.environ.get(f"NOTE_ARCHIVER_{key.upper()}") for key in ENVIRONMENT_KEYS}
+    return {key: value for key, value in values.items() if value}
 
 
 def _plainly_spaced(text: str) -> str:
@@ -82,7 +100,7 @@ def _plainly_spaced(text: str) -> str:
     return KEY.sub(lambda key: re.sub(r"[^\S\t]", " ", key[0]), text)
 
 
-def _parse(text: str, file: Path, allowed: list[str]) -> dict[str, Any]:
+def _parse(text: str, file: Path, allowed: tuple[str, ...]) -> dict[str, Any]:
     try:
         values = tomllib.loads(_plainly_spaced(text))
     except tomllib.TOMLDecodeError as error:
@@ -90,18 +108,20 @@ def _parse(text: str, file: Path, allowed: list[str]) -> dict[str, Any]:
     for key, value in values.items():
         if key not in allowed:
             raise ArchiverError(f"{file}: {_unknown(key, allowed)}")
-        if isinstance(getattr(Settings, key), tuple) and not isinstance(value, list):
+        if isinstance(getattr(Settings(), key), tuple) and not isinstance(value, list):
             values[key] = [value]
     return _validated(values, file)
 
 
-def _unknown(key: str, allowed: list[str]) -> str:
+def _unknown(key: str, allowed: tuple[str, ...]) -> str:
     if key == "api_key":
         return "api_key is never read from a file. Set NOTE_ARCHIVER_API_KEY."
-    if hasattr(Settings, key):
+    if key in USER_KEYS:
         return f"{key} cannot be set by a notes folder. Move it to {config_file()}."
     close = difflib.get_close_matches(key.lower(), allowed, n=1)
-    return f"unknown key {key}. " + (f"Did you mean {close[0]}?" if close else f"The keys are {', '.join(allowed)}.")
+    if close:
+        return f"unknown key {key}. Did you mean {close[0]}?"
+    return f"unknown key {key}. The keys are {', '.join(allowed)}."
 
 
 def _validated(values: dict[str, Any], file: Path | str) -> dict[str, Any]:
@@ -112,18 +132,37 @@ def _validated(values: dict[str, Any], file: Path | str) -> dict[str, Any]:
     try:
         settings = TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
-        first = error.errors()[-1]
-        key = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in first["loc"])
-        misplaced = first["type"] == "unexpected_keyword_argument"
-        fix = "a rule has only folder, tag, name and text; other keys go above the first [[rules]]"
-        raise ArchiverError(
-            f"{file}: {key}: {fix if misplaced else first['msg'].removeprefix('Value error, ')}."
-        ) from error
-    if settings.encodings:
-        import chardet
-
-        try:
-            chardet.detect(b"", include_encodings=settings.candidate_encodings)
-        except ValueError as error:
-            raise ArchiverError(f'{file}: encodings: {error}. Use names such as "gb18030" or "big5".') from error
+        raise ArchiverError(f"{file}: {_mistake(error.errors()[-1])}.") from error
+    _check_encodings(settings, file)
+    _check_extra_body(settings.extra_body, file)
     return {key: getattr(settings, key) for key in values}
+
+
+def _mistake(error: Mapping[str, Any]) -> str:
+    key = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in error["loc"])
+    if error["type"] == "unexpected_keyword_argument":
+        return f"{key}: a rule has only folder, tag, name and text; other keys go above the first [[rules]]"
+    return f"{key}: {error['msg'].removeprefix('Value error, ')}"
+
+
+def _check_encodings(settings: Settings, file: Path | str) -> None:
+    if not settings.encodings:
+        return
+    import chardet
+
+    try:
+        chardet.detect(b"", include_encodings=settings.candidate_encodings)
+    except ValueError as error:
+        raise ArchiverError(f'{file}: encodings: {error}. Use names such as "gb18030" or "big5".') from error
+
+
+def _check_extra_body(body: dict[str, Any], file: Path | str) -> None:
+    for key in body:
+        if key in USER_KEYS:  # typed below the table's heading, a setting would be lost, and sent to the server
+            raise ArchiverError(f"{file}: extra_body cannot set {key}. Settings go above [extra_body].")
+        if key in OWN_BODY_FIELDS:
+            raise ArchiverError(f"{file}: extra_body cannot set {key}, which note-archiver fills in itself.")
+    try:
+        json.dumps(body, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise ArchiverError(f"{file}: extra_body holds a date or a number that JSON cannot carry.") from error

@@ -46,7 +46,9 @@ class ScriptedServer:
     """
 
     def __enter__(self):
-        self.script, self.requests, self.headers = [diligent], [], []
+        self.script = [diligent]
+        self.requests = []
+        self.headers = []
         outer = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -87,10 +89,13 @@ class ScriptedServer:
 
 
 def _reply(step, route, turn):
-    said, calls = (step, []) if isinstance(step, str) else ("", step)
+    said = step if isinstance(step, str) else ""
+    calls = [] if isinstance(step, str) else step
     made = [(f"id{turn}-{n}", {"name": name, "arguments": arguments}) for n, (name, arguments) in enumerate(calls)]
     if route.endswith("/responses"):
-        text = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": said}]}]
-        return {"output": text * bool(said) + [{"type": "function_call", "call_id": id, **f} for id, f in made]}
+        if said:
+            content = [{"type": "output_text", "text": said}]
+            return {"output": [{"type": "message", "role": "assistant", "content": content}]}
+        return {"output": [{"type": "function_call", "call_id": id, **function} for id, function in made]}
     tool_calls = [{"id": id, "type": "function", "function": function} for id, function in made]
     return {"choices": [{"message": {"role": "assistant", "content": said or None, "tool_calls": tool_calls}}]}

@@ -33,6 +33,7 @@ def test_settings_saved_by_notepad_are_read(root, encoding):
         ('model = "x"', "model cannot be set by a notes folder"),
         ('base_url = "http://example.org"', "base_url cannot be set by a notes folder"),
         ('encoder = "x/y"', "encoder cannot be set by a notes folder"),
+        ("extra_body = { top_k = 1 }", "extra_body cannot be set by a notes folder"),
         ('api_key = "x"', "NOTE_ARCHIVER_API_KEY"),
         ('inbx = "x"', "Did you mean inbox"),
         ("inbox = “x”", "straight quotes"),
@@ -62,3 +63,26 @@ def test_spaces_pasted_from_a_web_page_are_spaces():
     assert load_settings(pasted).model == "a\xa0b"
     save_model(pasted, "c", "")
     assert load_settings(config_file().read_text("utf-8")).model == "c"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("extra_body = { messages = [] }", "cannot set messages"),
+        ("extra_body = { tools = [] }", "cannot set tools"),
+        ("extra_body = { store = true }", "cannot set store"),
+        ('[extra_body]\ntop_k = 1\nignore = ["Mine/"]', "Settings go above"),
+        ("extra_body = { since = 2020-01-01 }", "JSON cannot carry"),
+        ("extra_body = 3", "valid dictionary"),
+    ],
+)
+def test_extra_body_cannot_change_what_a_request_means(content, message):
+    with pytest.raises(ArchiverError, match=message):
+        load_settings(content)
+
+
+def test_saving_a_model_keeps_it_out_of_extra_body():
+    save_model("[extra_body]\nenable_thinking = false\n", "tiny", "localhost:1234")
+    settings = load_settings(user_config_text())
+    assert settings.model == "tiny"
+    assert settings.extra_body == {"enable_thinking": False}

@@ -13,6 +13,10 @@ FRESH_TURNS = 2
 SHORT = 150
 DROPPED = "[dropped to save room]"
 NUDGE = "That was no tool call, and only tool calls count. Call a tool; end with write_summary."
+OPAQUE = re.compile(r'"(?:encrypted_content|thought_signature)": "[^"]*"')  # sent back, but not counted as tokens
+ASCII_PER_TOKEN = 3.3
+TOKENS_PER_WIDE_CHARACTER = 1.2
+TOKENS_PER_SHORT_RESULT = 30
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,7 +28,9 @@ class Turn:
 
 class Conversation:
     def __init__(self, endpoint: Endpoint, tools: list[Json]) -> None:
-        self.dialect, self._model, self._tools = DIALECTS[endpoint.api], endpoint.model, tools
+        self.dialect = DIALECTS[endpoint.api]
+        self._model = endpoint.model
+        self._tools = tools
         self._instructions = files(__package__).joinpath("instructions.txt").read_text("utf-8").strip()
         self.context = endpoint.context
         self.turns: list[Turn] = []
@@ -33,14 +39,17 @@ class Conversation:
     @property
     def window(self) -> int:
         """Tokens that a request may take, leaving room for the reply."""
-        return min(MAX_WINDOW, self.context - max(600, self.context // 5))
+        for_reply = max(600, self.context // 5)
+        return min(MAX_WINDOW, self.context - for_reply)
 
     def tokens(self, value: object) -> int:
         """A high estimate, until the server's counts show that it is not high enough."""
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        text = re.sub(r'"(?:encrypted_content|thought_signature)": "[^"]*"', "", text)
-        wide = len(text) - len(text.encode("ascii", "ignore"))
-        return int(self._density * ((len(text) - wide) / 3.3 + 1.2 * wide))
+        text = OPAQUE.sub("", text)
+        narrow = len(text.encode("ascii", "ignore"))
+        wide = len(text) - narrow
+        estimate = narrow / ASCII_PER_TOKEN + wide * TOKENS_PER_WIDE_CHARACTER
+        return int(self._density * estimate)
 
     def learn(self, request: Json, counted: int) -> None:
         self._density *= max(1.0, counted / self.tokens(request))
@@ -61,23 +70,32 @@ class Conversation:
             self.turns = self.turns[-1:]
         for turn in self.turns[:-FRESH_TURNS]:  # paid for in every request, and seldom looked at again
             turn.results = [DROPPED if len(result) > SHORT else result for result in turn.results]
-        while self.tokens(request := self._request(state, self.turns)) > window:
-            if not self.turns:
-                raise Overflow(None)
-            oldest = self.turns[0].results
-            long = [place for place, result in enumerate(oldest) if len(result) > SHORT]
-            if not long:
-                self.turns.pop(0)
-            for place in long[-1:] if len(self.turns) == 1 else long:
-                oldest[place] = DROPPED
+        request = self._request(state, self.turns)
+        while self.tokens(request) > window:
+            self._drop_oldest()
+            request = self._request(state, self.turns)
         return request, [result for turn in self.turns for result in turn.results]
+
+    def _drop_oldest(self) -> None:
+        """The oldest turn loses its long results, and then goes itself. The only turn loses them one by one."""
+        if not self.turns:
+            raise Overflow(None)
+        results = self.turns[0].results
+        long = [place for place, result in enumerate(results) if len(result) > SHORT]
+        if not long:
+            self.turns.pop(0)
+        elif len(self.turns) == 1:
+            results[long[-1]] = DROPPED
+        else:
+            for place in long:
+                results[place] = DROPPED
 
     def _can_echo(self, reply: Reply) -> bool:
         return self._cost(reply) <= self.window // 3
 
     def _cost(self, reply: Reply) -> int:
         """Of sending it back, with a short answer to each call."""
-        return self.tokens(reply.echo) + 30 * len(reply.calls)
+        return self.tokens(reply.echo) + TOKENS_PER_SHORT_RESULT * len(reply.calls)
 
     def _request(self, state: str, turns: list[Turn]) -> Json:
         messages: list[Json] = []
@@ -87,9 +105,11 @@ class Conversation:
                 continue
             messages += turn.reply.echo
             messages += map(self.dialect.result, turn.reply.calls, turn.results)
-            messages += [] if turn.reply.calls else [{"role": "user", "content": NUDGE}]
+            if not turn.reply.calls:
+                messages.append({"role": "user", "content": NUDGE})
         request = self.dialect.request(
             self._model, self._instructions, [{"role": "user", "content": state}, *messages], self._tools
         )
-        sendable: Json = json.loads(SURROGATE.sub("\ufffd", json.dumps(request, ensure_ascii=False)))
+        text = json.dumps(request, ensure_ascii=False)
+        sendable: Json = json.loads(SURROGATE.sub("\ufffd", text))  # a lone surrogate cannot be sent
         return sendable

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from note_archiver.agent.error_text import error_message
 from note_archiver.errors import ArchiverError
 
 Json = dict[str, Any]
+
+CALL_START = re.compile(r'\{\s*"(?:name|arguments|type)"')
 
 
 class ModelFailure(ArchiverError):
@@ -64,20 +67,21 @@ class Chat:
             raise _no_reply(raw)
         text = _text(message.get("content"))
         made = _objects(message.get("tool_calls"))
-        written = [] if made else [{"function": call} for call in _calls_in(text)]
-        calls = _calls([(call.get("id"), *_objects([call.get("function"), {}])[:1]) for call in made or written], turn)
+        written = [] if made else [{"function": function} for function in _calls_in(text)]
+        asked = made or written
+        calls = _calls([(call.get("id"), _object(call.get("function"))) for call in asked], turn)
         echo = message | {"role": "assistant", "content": "" if written else text}
-        echo["tool_calls"] = [
-            sent
-            | {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.sendable_arguments}}
-            for sent, call in zip(made or written, calls, strict=True)
-        ]
-        if not calls:
-            del echo["tool_calls"]
+        echo.pop("tool_calls", None)
+        if calls:
+            echo["tool_calls"] = [sent | self._repaired(call) for sent, call in zip(asked, calls, strict=True)]
         return Reply(text, calls, [echo], *_usage(raw, "prompt_tokens", "completion_tokens"))
 
     def result(self, call: Call, text: str) -> Json:
         return {"role": "tool", "tool_call_id": call.id, "content": text}
+
+    def _repaired(self, call: Call) -> Json:
+        function = {"name": call.name, "arguments": call.sendable_arguments}
+        return {"id": call.id, "type": "function", "function": function}
 
 
 class Responses:
@@ -94,10 +98,13 @@ class Responses:
         made = [item for item in items if item.get("type") == "function_call"]
         written = [] if made else list(_calls_in(text))
         calls = _calls([(item.get("call_id"), item) for item in made or written], turn)
-        # Nothing is stored, so an item cannot be sent back by its id: only with its content.
-        echo = [i for i in items if i.get("type") == "reasoning" and (i.get("encrypted_content") or i.get("content"))]
-        said = [{"type": "output_text", "text": text, "annotations": []}]
-        echo += [{"type": "message", "role": "assistant", "content": said}] if text and not written else []
+        echo = []
+        for item in items:
+            # Nothing is stored, so an item cannot be sent back by its id: only with its content.
+            if item.get("type") == "reasoning" and (item.get("encrypted_content") or item.get("content")):
+                echo.append(item)
+            elif item.get("type") == "message" and _text(item.get("content")) and not written:
+                echo.append(self._message(item))
         echo += [
             {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.sendable_arguments}
             for call in calls
@@ -107,36 +114,51 @@ class Responses:
     def result(self, call: Call, text: str) -> Json:
         return {"type": "function_call_output", "call_id": call.id, "output": text}
 
+    def _message(self, item: Json) -> Json:
+        content = [{"type": "output_text", "text": _text(item["content"]), "annotations": []}]
+        message = {"type": "message", "role": "assistant", "content": content}
+        if item.get("phase"):  # without it, a model takes its own commentary for its final answer
+            message["phase"] = item["phase"]
+        return message
+
 
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
 
-def _calls(sent: list[tuple[Any, ...]], turn: int) -> list[Call]:
+def _calls(sent: list[tuple[object, Json]], turn: int) -> list[Call]:
+    """From each id and function as the server gave them. An id that is missing or used twice is replaced."""
     calls: list[Call] = []
     for given_id, function in sent:
-        arguments = function.get("arguments", function.get("parameters")) or {}
-        for _ in range(2):  # some models encode them twice
-            arguments = _loads(arguments) if isinstance(arguments, str) else arguments
-        is_usable = isinstance(given_id, str) and given_id and all(call.id != given_id for call in calls)
-        call_id = given_id if is_usable else f"c{turn:04}{len(calls):04}"
-        calls.append(
-            Call(call_id, str(function.get("name") or "unnamed"), arguments if isinstance(arguments, dict) else None)
-        )
+        if isinstance(given_id, str) and given_id and all(call.id != given_id for call in calls):
+            call_id = given_id
+        else:
+            call_id = f"c{turn:04}{len(calls):04}"
+        calls.append(Call(call_id, str(function.get("name") or "unnamed"), _arguments(function)))
     return calls
+
+
+def _arguments(function: Json) -> Json | None:
+    arguments = function.get("arguments", function.get("parameters")) or {}
+    for _ in range(2):  # some models encode them twice
+        if isinstance(arguments, str):
+            arguments = _loads(arguments)
+    return arguments if isinstance(arguments, dict) else None
 
 
 def _calls_in(text: str) -> Iterator[Json]:
     """Calls that the server left in the text, as `{"name": …, "arguments": …}`."""
-    text, end = text.rpartition("</think>")[2], 0
-    for start in re.finditer(r'\{\s*"(?:name|arguments|type)"', text):
-        if start.start() >= end:
-            try:
-                found, end = json.JSONDecoder().raw_decode(text, start.start())
-            except (ValueError, RecursionError):
-                continue
-            found = found["function"] if isinstance(found.get("function"), dict) else found
-            if "name" in found and {"arguments", "parameters"} & found.keys():
-                yield found
+    answer = text.rpartition("</think>")[2]
+    end = 0
+    for start in CALL_START.finditer(answer):
+        if start.start() < end:
+            continue
+        try:
+            found, end = json.JSONDecoder().raw_decode(answer, start.start())
+        except (ValueError, RecursionError):
+            continue
+        function = _object(found.get("function")) or found
+        if "name" in function and ("arguments" in function or "parameters" in function):
+            yield function
 
 
 def _loads(text: str) -> object:
@@ -146,22 +168,27 @@ def _loads(text: str) -> object:
         return None
 
 
+def _object(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
 def _objects(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _text(content: object) -> str:
-    return content if isinstance(content, str) else "".join(str(part.get("text", "")) for part in _objects(content))
+    if isinstance(content, str):
+        return content
+    return "".join(str(part.get("text", "")) for part in _objects(content))
 
 
 def _usage(raw: Json, *keys: str) -> list[int]:
-    usage = _objects([raw.get("usage"), {}])[0]
-    return [count if isinstance(count := usage.get(key), int) else 0 for key in keys]
+    counts = [_object(raw.get("usage")).get(key) for key in keys]
+    return [count if isinstance(count, int) else 0 for count in counts]
 
 
 def _no_reply(raw: Json) -> ModelFailure:
-    error = raw.get("error")
-    said = error.get("message") if isinstance(error, dict) else error
-    return ModelFailure(
-        f"The server sent no reply: {str(said)[:200]}" if said else "The server's answer held no reply."
-    )
+    said = error_message(raw)
+    if said:
+        return ModelFailure(f"The server sent no reply: {said}")
+    return ModelFailure("The server's answer held no reply.")

@@ -5,6 +5,7 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from note_archiver.errors import ArchiverError, Cancelled
@@ -24,20 +25,21 @@ class Endpoint:
     api: str
     context: int
     key: str = field(default="", repr=False)
+    extra_body: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
 
     @classmethod
     def of(cls, settings: Settings) -> "Endpoint":
-        theirs = os.environ.get("OPENAI_BASE_URL", "")
-        url = _complete(settings.base_url or theirs or OPENAI)
-        parts = urlsplit(url)
-        is_openai = (parts.scheme, parts.hostname) == ("https", "api.openai.com")
-        key = os.environ.get("NOTE_ARCHIVER_API_KEY", "")
-        if not key and (is_openai or (theirs and url == _complete(theirs))):
-            key = os.environ.get("OPENAI_API_KEY", "")
-        if not (key.strip().isascii() and key.strip().isprintable()):
-            raise ArchiverError("The API key has characters that no key has. Copy it again.")
-        context = settings.context_tokens or (HOSTED_CONTEXT if parts.scheme == "https" else LOCAL_CONTEXT)
-        return cls(settings.model, url, settings.api or ("responses" if is_openai else "chat"), context, key.strip())
+        url = _complete(settings.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI)
+        usual_api = "responses" if _is_openai(url) else "chat"
+        usual_context = HOSTED_CONTEXT if urlsplit(url).scheme == "https" else LOCAL_CONTEXT
+        return cls(
+            model=settings.model,
+            url=url,
+            api=settings.api or usual_api,
+            context=settings.context_tokens or usual_context,
+            key=_key_for(url),
+            extra_body=settings.extra_body,
+        )
 
     @property
     def host(self) -> str:
@@ -45,7 +47,7 @@ class Endpoint:
 
     @property
     def is_openai(self) -> bool:
-        return self.host == urlsplit(OPENAI).netloc
+        return _is_openai(self.url)
 
     @property
     def is_loopback(self) -> bool:
@@ -76,12 +78,34 @@ def obtain_consent(endpoint: Endpoint, state: Path, tokens: int, confirm: Confir
         write_atomically(file, json.dumps({"format": 1, "hosts": [*agreed, endpoint.recipient]}))
 
 
+def _is_openai(url: str) -> bool:
+    parts = urlsplit(url)
+    return parts.scheme == "https" and parts.hostname == urlsplit(OPENAI).hostname
+
+
+def _key_for(url: str) -> str:
+    """OPENAI_API_KEY goes only to the server that it was meant for."""
+    key = os.environ.get("NOTE_ARCHIVER_API_KEY", "")
+    if not key and (_is_openai(url) or _is_openai_base_url(url)):
+        key = os.environ.get("OPENAI_API_KEY", "")
+    key = key.strip()
+    if not (key.isascii() and key.isprintable()):
+        raise ArchiverError("The API key has characters that no key has. Copy it again.")
+    return key
+
+
+def _is_openai_base_url(url: str) -> bool:
+    base_url = os.environ.get("OPENAI_BASE_URL", "")
+    return bool(base_url) and url == _complete(base_url)
+
+
 def _complete(typed: str) -> str:
     """People leave out `http://` and `/v1`, or paste the whole route."""
     url = typed.strip().rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
     try:
         if "://" not in url:
-            url = f"{'http' if urlsplit(f'//{url}').port else 'https'}://{url}"
+            scheme = "http" if urlsplit(f"//{url}").port else "https"
+            url = f"{scheme}://{url}"
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return url if parts.path else f"{url}/v1"

@@ -1,46 +1,52 @@
 """Requests through the `openai` SDK, with each way they fail turned into one line."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.request import getproxies
 
 import httpx2
 import openai
 
-from note_archiver.agent.dialects import Json, ModelFailure, Overflow
+from note_archiver.agent.dialects import Json, ModelFailure
 from note_archiver.agent.endpoint import Endpoint
+from note_archiver.agent.refusals import refusal
 from note_archiver.notes.secrets import HIDDEN
+from note_archiver.proxies import respell_socks_proxies
 
 REQUEST_SECONDS = 300
-OVERFLOW = re.compile(
-    "context_length_exceeded|exceed_context_size|maximum context length|exceeds the context window"
-    "|greater than the context length|input token count|range of input length",
-    re.IGNORECASE,
-)
-CONTEXT_SIZE = re.compile(r"(?:n_ctx\W{1,3}|context length (?:is|of) (?:only )?|input length should be \[1, )(\d{3,7})")
+CONNECT_SECONDS = 10
+SHORTEST_KEY = 8  # a shorter one is a placeholder such as `ollama`, and may be an ordinary word
 PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent"}
 
 
 class Server:
     def __init__(self, endpoint: Endpoint, timeout: float = REQUEST_SECONDS) -> None:
         self._endpoint = endpoint
-        transport = openai.DefaultHttpxClient(
-            trust_env=not endpoint.is_loopback,  # or a proxy would be handed local notes
-            follow_redirects=False,  # consent was for this host
-            event_hooks={"request": [] if endpoint.is_openai else [self._only_our_headers]},
-        )
+        respell_socks_proxies()
+        try:
+            transport = openai.DefaultHttpxClient(
+                trust_env=not endpoint.is_loopback,  # or a proxy would be handed local notes
+                follow_redirects=False,  # consent was for this host
+                event_hooks={"request": [] if endpoint.is_openai else [self._only_our_headers]},
+            )
+        except (ValueError, httpx2.InvalidURL) as error:  # its words would show the proxy's password
+            raise ModelFailure(
+                "The proxy in ALL_PROXY, HTTPS_PROXY, HTTP_PROXY or the system's settings cannot be used. "
+                "Its address must look like http://host:port or socks5://host:port."
+            ) from error
         self._client = openai.OpenAI(
             api_key=endpoint.key or "none",
             base_url=endpoint.url,
             http_client=transport,
-            timeout=httpx2.Timeout(timeout, connect=min(timeout, 10)),
+            timeout=httpx2.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
         )
 
     def send(self, request: Json) -> Json:
         route = "/responses" if self._endpoint.api == "responses" else "/chat/completions"
+        body = self._endpoint.extra_body | request
         with self._explained():  # taken as text, since the SDK's own types would let anything through
-            return self._parsed(self._client.post(route, body=request, cast_to=str))
+            return self._parsed(self._client.post(route, body=body, cast_to=str))
 
     def models(self) -> list[str]:
         with self._explained():
@@ -67,29 +73,25 @@ class Server:
         return reply
 
     def _without_key(self, text: str) -> str:
-        return text.replace(self._endpoint.key, HIDDEN) if len(self._endpoint.key) >= 8 else text
+        key = self._endpoint.key
+        if len(key) < SHORTEST_KEY:
+            return text
+        escaped = key.replace("/", "\\/")  # as some servers write it in JSON
+        return text.replace(key, HIDDEN).replace(escaped, HIDDEN)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        host, model = self._endpoint.host, self._endpoint.model
+        host = self._endpoint.host
         try:
             yield
         except openai.APITimeoutError as error:
             raise ModelFailure(f"{host} did not answer in time.") from error
         except openai.APIConnectionError as error:
-            raise ModelFailure(f"Cannot reach {host}. Check the base URL, and that the server is running.") from error
+            raise ModelFailure(f"Cannot reach {host}. {self._what_to_check()}") from error
         except openai.APIStatusError as error:
-            body = " ".join(self._without_key(error.response.text).split())
-            if OVERFLOW.search(body):
-                raise Overflow(int(size[1]) if (size := CONTEXT_SIZE.search(body)) else None) from error
-            if error.status_code in (401, 403):
-                problem = "refused the key" if self._endpoint.key else "wants a key"
-                raise ModelFailure(f"{host} {problem}. Set NOTE_ARCHIVER_API_KEY.") from error
-            if error.status_code in (400, 404) and re.search(
-                r"model.{0,80}(not.found|not exist)|invalid.model", body, re.I
-            ):
-                raise ModelFailure(f"{host} has no model named {model}.") from error
-            if error.status_code in (404, 405) or error.status_code < 400:
-                raise ModelFailure(f"{host} has no such API ({error.status_code}). Check the base URL.") from error
-            said = re.search(r'"message": ?"((?:[^"\\]|\\.)*)', body)
-            raise ModelFailure(f"{host} answered {error.status_code}: {(said[1] if said else body)[:200]}") from error
+            raise refusal(self._endpoint, error.status_code, self._without_key(error.response.text)) from error
+
+    def _what_to_check(self) -> str:
+        if not self._endpoint.is_loopback and getproxies().keys() & {"all", "http", "https"}:
+            return "Check the base URL, and that your proxy is running."
+        return "Check the base URL, and that the server is running."
