@@ -15,9 +15,10 @@ from note_archiver.moving.source import CannotRelink
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.layout import FutureLayout, Relocation
 from note_archiver.notes.links import name_key
-from note_archiver.notes.names import base, join, lineage, parent, suffix
+from note_archiver.notes.names import base, join, lineage, package_of, parent, suffix
 from note_archiver.notes.note import digest_of
 from note_archiver.notes.scan import Version
+from note_archiver.reasons.files import Owned
 from note_archiver.reasons.stages import Stage
 
 
@@ -35,7 +36,7 @@ def compile_changes(
     changes.removed_folders = _emptied(changes, vault, inboxes)
     changes.skipped = [f"{path} is held back: {reason}" for path, reason in held.items()]
     changes.held = len(held)
-    changes.unknown = vault.unknown() if changes.moves else {}
+    changes.unknown = vault.unknown(changes.moves) if changes.moves else {}
     return changes
 
 
@@ -63,6 +64,8 @@ def version_of(path: str, vault: Vault) -> Version:
 
 
 def _obstacle(request: MoveRequest, vault: Vault) -> str | None:
+    if package := package_of(request.path):
+        return str(Owned.PACKAGE(name=base(package)))
     if (
         suffix(request.path) == ".org"
         and request.path in vault.pages

@@ -31,7 +31,7 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report) -> Ch
         {*missing_folders(changes.moves, vault), *(f for f in applied.removed_folders if not vault.sandbox.exists(f))}
     )
     changes.removed_folders = _emptied(applied.new_folders, changes.moves, vault)
-    changes.plan, changes.unknown = applied.plan, vault.unknown()
+    changes.plan, changes.unknown = applied.plan, vault.unknown(changes.moves)
     plan = applied.plan
     if plan and plan.path and vault.sandbox.exists(plan.path) and vault.sandbox.read(plan.path) != plan.data:
         changes.skipped.append(f"{plan.path} is a newer plan, so the run's own stays in the history")

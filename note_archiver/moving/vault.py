@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted, silent
-from note_archiver.moving.changes import Changes
+from note_archiver.moving.changes import Changes, Move
 from note_archiver.moving.source import Source
 from note_archiver.notes.layout import Layout
 from note_archiver.notes.links import LINKING_SUFFIXES, Link, find_links, name_key
@@ -112,14 +112,15 @@ class Vault:
         )
         return [path for path in given if path not in self.listing.folders] + inside
 
-    def unknown(self) -> dict[str, Reason]:
+    def unknown(self, moves: Iterable[Move]) -> dict[str, Reason]:
         """What may hold links that we cannot see, and why."""
         closed = {
             path: reason
             for path, reason in self.listing.unopened.items()
             if reason.cause is not Unread.SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
         }
-        return closed | unseen_linkers(self.sandbox, self.listing) | self._unreadable
+        moving = [path for move in moves for path in (move.source, move.target)]
+        return closed | unseen_linkers(self.sandbox, self.listing, moving) | self._unreadable
 
     def _learn(self, path: str) -> None:
         self._forget(path)

@@ -1,6 +1,5 @@
 """File and folder names: which are the same, which are legal, and which say nothing."""
 
-import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,18 +12,56 @@ PLAN_STAMP = re.compile(r"^<!-- note-archiver plan (\d+) (\w+) -->", re.MULTILIN
 TEXT_SUFFIXES = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".txt", ".text", ".org"}
 MAX_NAME_BYTES = 255
 FORBIDDEN = re.compile(r'[<>:"/\\|?*#^\[\]\t]|%%')  # by Windows, macOS or Obsidian
+# Folders that macOS, or their app, shows as one document.
+PACKAGE_NAME = re.compile(
+    r"""
+    .+\.(?: rtfd | textbundle | scriv | pages | numbers | key | epub | ulysses | story
+          | oo3 | ooutline | graffle | mindnode | curio | dtbase2 | qvlibrary | qvnotebook | qvnote | vpdoc
+          | app | bundle | framework | docset | xcodeproj | xcworkspace | playground
+          | photoslibrary | band | logicx | fcpbundle | sparsebundle )
+    """,
+    re.VERBOSE,
+)
+HASH = re.compile(r"(?<![0-9a-z])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{8,}(?![0-9a-z])|[0-9a-f]{32}")
+DATE = re.compile(r"\d{4}[-_.年]?\d\d[-_.月]?\d\d")
 FILLER = re.compile(
-    r"untitled|unnamed|unbenannt|sans titre|sin título|без названия|无标题|無題|제목 없음"
-    r"|未命名|新建(?:文本)?|文本文档|文档|文件"
-    r"|笔记|草稿|临时|备份|副本|随手记|待整理|杂"
-    r"|(?<![a-z])(?:new|text|doc(?:ument)?|file|notes?|draft|te?mp|test|copy|final|old|misc|stuff|scratch|asdf\w*"
-    r"|(\w)\1+|[a-z]{2}(?=\d+$)|[a-z](?![+#]))(?![a-z])|[0-9a-f]{32}"
+    r"""
+    untitled | unnamed | unbenannt | sans[ ]titre | sin[ ]título | без[ ]названия | 无标题 | 無題 | 제목[ ]없음
+    | 未命名 | 新建(?:文本)? | 文本文档 | 文档 | 文件 | 笔记 | 草稿 | 临时 | 备份 | 副本 | 随手记 | 待整理 | 杂
+    | (?<![a-z])
+      (?: new | text | doc(?:ument)? | file | notes? | draft | te?mp | test | copy | final | old | misc | stuff
+        | scratch | asdf\w*
+        | (\w)\1+          # qq, aaa
+        | [a-z](?![+\#])   # one letter, but not C++
+      )
+      (?![a-z])
+    """,
+    re.VERBOSE,
+)
+# Short terms of letters and digits, which would otherwise pass for filler. Case counts: `B2` is a term, `b2` is not.
+TERM = re.compile(
+    r"""
+    (?<![A-Za-z0-9])
+    (?: [A-UW-Z]\d{1,4}                     # S3, B12; V2 is a version
+      | [A-Za-z]?\d{1,4}[A-Za-z]{1,2}       # 401k, 3D, K8s, i18n
+      | s3 | d3 | b12 | q[1-4] | p0 | [vV]8 | x11 | x64 | x86 | h26[45]
+      | ^[CR]$
+    )
+    (?![A-Za-z0-9])
+    """,
+    re.VERBOSE,
 )
 
 
 def folded(path: str) -> str:
     """Equal for names that macOS or Windows would not tell apart."""
     return path.lower() if path.isascii() else composed(path).casefold()
+
+
+def typed_key(typed: str) -> str:
+    """As `folded`, for a folder that was typed in a setting: `.\\Inbox\\` gives `inbox`."""
+    names = typed.strip().replace("\\", "/").split("/")
+    return folded("/".join(name for name in names if name not in ("", ".")))
 
 
 def composed(name: str) -> str:
@@ -44,7 +81,7 @@ def base(path: str) -> str:
 
 
 def stem(path: str) -> str:
-    return posixpath.splitext(base(path))[0]
+    return _split_extension(path)[0]
 
 
 def bare_name(folder: str) -> str:
@@ -52,8 +89,29 @@ def bare_name(folder: str) -> str:
     return re.sub(r"^[\W\d_]+|[\W_]+$", "", folded(base(folder)))
 
 
+def name_words(folder: str) -> str:
+    """The words of a folder's name, with no numbers or marks: `04_Work (old)` gives `work old`."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=\d)年", "", folded(base(folder)))))
+
+
 def suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+    return _split_extension(path)[1].lower()
+
+
+def _split_extension(path: str) -> tuple[str, str]:
+    """As `posixpath.splitext` does to the name, in a fraction of its time."""
+    name = base(path)
+    start, dot, extension = name.rpartition(".")
+    return (start, dot + extension) if start.strip(".") else (name, "")
+
+
+def is_package(folder: str) -> bool:
+    return bool(PACKAGE_NAME.fullmatch(folded(base(folder))))
+
+
+def package_of(path: str) -> str | None:
+    """The package, such as `Bread.rtfd`, that this file is a part of."""
+    return next(filter(is_package, lineage(parent(path))), None)
 
 
 def join(folder: str, name: str) -> str:
@@ -76,8 +134,11 @@ class FolderSpellings:
     def of(self, typed: str) -> str:
         folder = ""
         for name in filter(None, typed.split("/")):
-            wanted, new = join(folder, name), join(folder, composed(name))
-            folder = wanted if wanted in self._exact else self._first.setdefault(folded(wanted), new)
+            wanted = join(folder, name)
+            if wanted in self._exact:
+                folder = wanted
+            else:
+                folder = self._first.setdefault(folded(wanted), join(folder, composed(name)))
         return folder
 
 
@@ -101,10 +162,13 @@ def new_name(path: str, rename: str | None) -> str:
     if not rename or rename == base(path):
         return base(path)
     name = composed(rename.strip())
-    if suffix(name) != suffix(path) and (suffix(path), suffix(name)) != (".txt", ".md"):
-        name += posixpath.splitext(path)[1]
-    if problem := name_problem(name) or ("is the plan's" if folded(name) == folded(PLAN_NAME) else None):
+    becomes_markdown = suffix(path) == ".txt" and suffix(name) == ".md"
+    if suffix(name) != suffix(path) and not becomes_markdown:
+        name += _split_extension(path)[1]
+    if problem := name_problem(name):
         raise ArchiverError(f"the new name {name} {problem}")
+    if folded(name) == folded(PLAN_NAME):
+        raise ArchiverError(f"the new name {name} is the plan's")
     return name
 
 
@@ -119,12 +183,17 @@ def legal_name(wish: str, length: int = 60) -> str:
 
 def tells(path: str, title: str) -> bool:
     """A name such as `undo-a-commit.md` needs no title beside it."""
-    return "".join(filter(str.isalnum, title.lower())) in "".join(filter(str.isalnum, base(path).lower()))
+    return _letters(title) in _letters(base(path))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, folded(text)))
 
 
 def says_nothing(path: str) -> bool:
-    """True of `a1.md`, `Untitled 3.md` and `新建文本文档.txt`; not of a date or a Zettelkasten id."""
-    name = folded(stem(path))
-    if re.search(r"\d{4}[-_.年]?\d\d[-_.月]?\d\d", name) and not re.search("[0-9a-f]{32}", name):
+    """True of `a1.md`, `Untitled 3.md` and `新建文本文档.txt`; not of `K8s.md`, a date or a Zettelkasten id."""
+    name = HASH.sub(" ", folded(stem(path)))
+    if DATE.search(name) or TERM.search(stem(path)):
         return False
-    return not re.search(r"[^\W\d_]", FILLER.sub(" ", name.replace("_", " ")))
+    rest = FILLER.sub(" ", name.replace("_", " "))
+    return not any(map(str.isalpha, rest))

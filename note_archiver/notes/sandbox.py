@@ -7,11 +7,12 @@ import stat
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError, OutsideFolder, Unreadable
-from note_archiver.notes.text import decode
+from note_archiver.notes.text import decode, printable
 from note_archiver.reasons.files import Unread
 
 MAX_FILE_BYTES = 50 * 2**20
 ABSOLUTE = re.compile(r"[/\\]|~(?:[/\\]|$)|[A-Za-z]:[/\\]")
+WINDOWS_JUNCTION = 0xA0000003
 # Opening a pipe must not hang, and a file swapped for a symlink must not be followed.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -19,8 +20,10 @@ READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOC
 class Sandbox:
     def __init__(self, folder: Path | str) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(folder)))
+        if not os.path.exists(self.root):
+            raise ArchiverError(f"There is no folder {folder}.")
         if not self.root.is_dir():
-            raise ArchiverError(f"{folder} is not a folder." if self.root.exists() else f"There is no folder {folder}.")
+            raise ArchiverError(f"{folder} is not a folder.")
         if self.root in (Path(self.root.anchor), Path.home().resolve()):
             raise ArchiverError(
                 f"{self.root} is a whole disk or home directory. Choose the folder that holds your notes."
@@ -46,6 +49,8 @@ class Sandbox:
         parts = path.replace(os.sep, "/").split("/") if path else []
         if "\0" in path or ".." in parts or "" in parts or os.path.splitdrive(path)[0]:
             raise OutsideFolder(f"{path} is outside the notes folder.")
+        if not all(map(_is_plain_name, parts)):
+            raise OutsideFolder(f"{printable(path)} is not a path that this system allows.")
         if not hidden and any(part.startswith(".") for part in parts):
             raise OutsideFolder(f"{path} is hidden.")
         location = self._prefix[:-1]
@@ -83,6 +88,15 @@ class Sandbox:
             raise ArchiverError(f"{self.root / path}: {error}") from error
 
 
+def _is_plain_name(name: str) -> bool:
+    """Windows reads a colon as a drive or a stream, and drops the spaces from `.. `."""
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        return False
+    return os.name != "nt" or (":" not in name and bool(name.strip(". ")))
+
+
 def typed_path(typed: str) -> Path:
     """A folder as people paste or drop it: quoted, as a file URL, or with a shell's escapes."""
     text = typed.strip().strip("'\"").replace("\0", "")
@@ -100,5 +114,4 @@ def is_link(location: str) -> bool:
         info = os.lstat(location)
     except (OSError, ValueError):
         return False
-    windows_junction = 0xA0000003
-    return stat.S_ISLNK(info.st_mode) or getattr(info, "st_reparse_tag", 0) == windows_junction
+    return stat.S_ISLNK(info.st_mode) or getattr(info, "st_reparse_tag", 0) == WINDOWS_JUNCTION

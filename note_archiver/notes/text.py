@@ -28,7 +28,8 @@ def encoding_of(data: bytes, candidates: Sequence[str] = ()) -> str:
 
 def decode(data: bytes, candidates: Sequence[str] = ()) -> str:
     """The text with `\\n` line ends and no byte-order mark."""
-    return data.decode(encoding_of(data, candidates), "replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(encoding_of(data, candidates), "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def excerpt(text: str, limit: int, offset: int = 0) -> str:

@@ -1,0 +1,93 @@
+"""The git repository that holds the notes, and what it ignores. Git itself is never run."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from note_archiver.notes.ignoring import valid_patterns
+from note_archiver.notes.names import folded, join, parent, suffix
+from note_archiver.notes.outside import folders_above, peek
+
+Rules = list[tuple[str, GitIgnoreSpec]]  # each file's folder and patterns, the one that prevails first
+
+
+def repository_of(folder: Path) -> Path | None:
+    return next((place for place in (folder, *folders_above(folder)) if os.path.exists(place / ".git")), None)
+
+
+class GitIgnore:
+    """Paths are from the top of the repository."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        excluded = _rules_in(_git_folder(top) / "info" / "exclude", "")
+        self._rules: dict[str, Rules] = {"": _rules_in(top / ".gitignore", "") + excluded}
+        self._ignored_folders = {"": False}
+
+    def ignores(self, path: str) -> bool:
+        folder = parent(path)
+        return self.ignores_folder(folder) or _matches(self._rules_for(folder), path)
+
+    def ignores_folder(self, folder: str) -> bool:
+        if folder not in self._ignored_folders:
+            above = parent(folder)
+            self._ignored_folders[folder] = self.ignores_folder(above) or _matches(self._rules_for(above), f"{folder}/")
+        return self._ignored_folders[folder]
+
+    def _rules_for(self, folder: str) -> Rules:
+        if folder not in self._rules:
+            own = _rules_in(self._top / folder / ".gitignore", folder)
+            self._rules[folder] = own + self._rules_for(parent(folder))
+        return self._rules[folder]
+
+
+class KeptOutOfGit:
+    """The files that git ignores where they are, and might not ignore elsewhere in the notes folder."""
+
+    def __init__(self, root: Path, folders: Collection[str]) -> None:
+        top = repository_of(root)
+        self._git = GitIgnore(top) if top else None
+        self._root = "/".join(root.relative_to(top).parts) if top else ""
+        self._folders = folders
+        self._ignored_everywhere: dict[str, bool] = {}  # by extension
+
+    def __contains__(self, path: str) -> bool:
+        return self._is_ignored(path) and not self._is_ignored_everywhere(suffix(path))
+
+    def covers(self, folder: str) -> bool:
+        """Whether a note that moved to this folder would drop out of version control."""
+        return join(folder, "any note.md") in self
+
+    def _is_ignored(self, path: str) -> bool:
+        return self._git is not None and self._git.ignores(join(self._root, path))
+
+    def _is_ignored_everywhere(self, extension: str) -> bool:
+        if extension not in self._ignored_everywhere:
+            paths = (join(folder, f"any note{extension}") for folder in ("any new folder", *self._folders))
+            self._ignored_everywhere[extension] = all(map(self._is_ignored, paths))
+        return self._ignored_everywhere[extension]
+
+
+def _git_folder(top: Path) -> Path:
+    """In a worktree or a submodule, `.git` is a file that says where the real one is."""
+    pointer = peek(top / ".git").removeprefix("gitdir:").strip()
+    folder = top / (pointer or ".git")
+    return folder / peek(folder / "commondir").strip()
+
+
+def _rules_in(file: Path, folder: str) -> Rules:
+    lines = [line for line in folded(peek(file)).splitlines() if line.strip() and not line.startswith("#")]
+    if not lines:
+        return []
+    prefix = folded(join(folder, ""))
+    return [(prefix, GitIgnoreSpec.from_lines(valid_patterns(lines)))]
+
+
+def _matches(rules: Rules, path: str) -> bool:
+    for prefix, patterns in rules:
+        verdict = patterns.check_file(folded(path).removeprefix(prefix)).include
+        if verdict is not None:
+            return verdict
+    return False

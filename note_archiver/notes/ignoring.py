@@ -1,0 +1,105 @@
+"""What the user told us to ignore, in `.noteignore` and the `ignore` setting.
+
+The syntax is git's, but people also type Windows paths and plain names. A line that can be read in several ways
+counts in each, because ignoring too little would leak a note.
+"""
+
+import codecs
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from note_archiver.errors import ArchiverError, Unreadable
+from note_archiver.notes.names import folded
+from note_archiver.notes.sandbox import Sandbox
+from note_archiver.notes.text import decode
+from note_archiver.settings import Settings
+
+IGNORE_FILES = (".noteignore", ".noteignore.txt")  # Notepad adds the extension unasked
+LEGACY_ENCODINGS = ("gb18030", "big5", "cp932", "cp949", "cp1252", "cp1251")
+FULL_WIDTH = str.maketrans("／＼＊？", "/\\*?")
+INVISIBLE = re.compile("[\ufeff\u200b\u202a-\u202e]")  # these come along when a path is copied
+QUOTES = "\"'`“”"
+
+
+class IgnorePatterns:
+    def __init__(self, sandbox: Sandbox, settings: Settings) -> None:
+        lines = [line for name in IGNORE_FILES for line in _lines_of(name, sandbox)]
+        lines += settings.ignore
+        patterns = [pattern for line in lines for pattern in _patterns(line, sandbox.root)]
+        self._spec = GitIgnoreSpec.from_lines(patterns) if patterns else None
+
+    def ignores(self, path: str) -> bool:
+        return self._spec is not None and self._spec.match_file(folded(path))
+
+    def ignores_folder(self, folder: str) -> bool:
+        return self.ignores(f"{folder}/")
+
+
+def valid_patterns(patterns: Iterable[str]) -> list[str]:
+    valid = []
+    for pattern in patterns:
+        with suppress(ValueError, re.error):
+            GitIgnoreSpec.from_lines([pattern])
+            valid.append(pattern)
+    return valid
+
+
+def _lines_of(name: str, sandbox: Sandbox) -> list[str]:
+    if not sandbox.exists(name):
+        return []
+    try:
+        return _possible_text(sandbox.read(name, hidden=True)).splitlines()
+    except Unreadable as error:
+        raise ArchiverError(f"{sandbox.root / name}: {error}") from error
+
+
+def _possible_text(data: bytes) -> str:
+    """A few names are too little to tell a legacy encoding by, so each that fits is used."""
+    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return decode(data)
+    with suppress(UnicodeDecodeError):
+        return data.decode()
+    texts = [decode(data)]
+    for encoding in LEGACY_ENCODINGS:
+        with suppress(UnicodeDecodeError):
+            texts.append(data.decode(encoding))
+    return "\n".join(texts)
+
+
+def _patterns(line: str, root: Path) -> list[str]:
+    """Each gitignore pattern that the line may mean, folded."""
+    line = folded(INVISIBLE.sub("", line))
+    text = line.strip()
+    if not text or text.startswith("#"):
+        return []
+    negation = "!" if text.startswith("!") else ""
+    text = text.removeprefix("!")
+    without_comment = text.partition(" #")[0].rstrip()
+    path = _as_path(without_comment, root)
+    readings = [text, path, _literal(path), _literal(_as_path(text, root))]
+    patterns = [line, *(negation + reading for reading in readings if reading)]
+    valid = valid_patterns(dict.fromkeys(patterns))
+    if not valid:
+        raise ArchiverError(f"The pattern {line} in {IGNORE_FILES[0]} or the ignore setting is wrong.")
+    return valid
+
+
+def _as_path(text: str, root: Path) -> str:
+    """The text as a path that was typed or pasted: perhaps quoted, absolute, or with backslashes."""
+    path = text.strip(QUOTES).translate(FULL_WIDTH).replace("\\", "/")
+    path = re.sub("/+", "/", path)
+    if path.startswith("~/"):
+        path = folded(Path.home().as_posix()) + path[1:]
+    for top in (".", re.sub("/+", "/", folded(root.as_posix()))):
+        if path.startswith(f"{top}/"):
+            return path.removeprefix(top)
+    return path
+
+
+def _literal(path: str) -> str:
+    """Brackets are a character class to git, and part of a name to most people."""
+    return path.replace("[", r"\[").replace("]", r"\]")
