@@ -77,6 +77,8 @@ def test_an_exception_and_an_anchor_still_count(root):
         {".git/": "", ".gitignore": "/inbox/*\n!/Inbox/.gitkeep"},
         {".git/": "", "Inbox/.gitignore": "*"},
         {".git/info/exclude": "Inbox"},
+        {".git/": "", ".gitignore": "**/Inbox/?.md\n!Inbox/"},
+        {".git/": "", ".gitignore": "[H-J]nbox\n!*.md", "Inbox/.gitignore": "!a.md"},
         {"../.git/": "", "../.gitignore": "notes/Inbox/"},
         {".git/": "", ".gitignore": "/*\n!/Work/\n!/b.md"},
         {".git": "gitdir: ../main/trees/a", "../main/trees/a/commondir": "../..\n", "../main/info/exclude": "Inbox/"},

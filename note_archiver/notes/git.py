@@ -4,13 +4,11 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
-from note_archiver.notes.ignoring import valid_patterns
-from note_archiver.notes.names import folded, join, parent, suffix
+from note_archiver.notes.gitignore import GitIgnoreFile
+from note_archiver.notes.names import folded, join, lineage, parent, suffix
 from note_archiver.notes.outside import folders_above, peek
 
-Rules = list[tuple[str, GitIgnoreSpec]]  # each file's folder and patterns, the one that prevails first
+Rules = list[tuple[int, GitIgnoreFile]]  # each file with the depth of its folder, the one that prevails first
 
 
 def repository_of(folder: Path) -> Path | None:
@@ -28,13 +26,21 @@ class GitIgnore:
 
     def ignores(self, path: str) -> bool:
         folder = parent(path)
-        return self.ignores_folder(folder) or _matches(self._rules_for(folder), path)
+        return self.ignores_folder(folder) or self._matches(path, is_folder=False)
 
     def ignores_folder(self, folder: str) -> bool:
         if folder not in self._ignored_folders:
-            above = parent(folder)
-            self._ignored_folders[folder] = self.ignores_folder(above) or _matches(self._rules_for(above), f"{folder}/")
+            is_ignored = self.ignores_folder(parent(folder)) or self._matches(folder, is_folder=True)
+            self._ignored_folders[folder] = is_ignored
         return self._ignored_folders[folder]
+
+    def _matches(self, path: str, *, is_folder: bool) -> bool:
+        names = folded(path).split("/")
+        for depth, file in self._rules_for(parent(path)):
+            verdict = file.verdict(names[depth:], is_folder=is_folder)
+            if verdict is not None:
+                return verdict
+        return False
 
     def _rules_for(self, folder: str) -> Rules:
         if folder not in self._rules:
@@ -78,16 +84,5 @@ def _git_folder(top: Path) -> Path:
 
 
 def _rules_in(file: Path, folder: str) -> Rules:
-    lines = [line for line in folded(peek(file)).splitlines() if line.strip() and not line.startswith("#")]
-    if not lines:
-        return []
-    prefix = folded(join(folder, ""))
-    return [(prefix, GitIgnoreSpec.from_lines(valid_patterns(lines)))]
-
-
-def _matches(rules: Rules, path: str) -> bool:
-    for prefix, patterns in rules:
-        verdict = patterns.check_file(folded(path).removeprefix(prefix)).include
-        if verdict is not None:
-            return verdict
-    return False
+    patterns = GitIgnoreFile(peek(file))
+    return [(len(lineage(folder)), patterns)] if patterns else []

@@ -39,7 +39,7 @@ class IgnorePatterns:
         return self.ignores(f"{folder}/")
 
 
-def valid_patterns(patterns: Iterable[str]) -> list[str]:
+def _valid(patterns: Iterable[str]) -> list[str]:
     valid = []
     for pattern in patterns:
         with suppress(ValueError, re.error):
@@ -82,7 +82,7 @@ def _patterns(line: str, root: Path) -> list[str]:
     path = _as_path(without_comment, root)
     readings = [text, path, _literal(path), _literal(_as_path(text, root))]
     patterns = [line, *(negation + reading for reading in readings if reading)]
-    valid = valid_patterns(dict.fromkeys(patterns))
+    valid = _valid(dict.fromkeys(patterns))
     if not valid:
         raise ArchiverError(f"The pattern {line} in {IGNORE_FILES[0]} or the ignore setting is wrong.")
     return valid
