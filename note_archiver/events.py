@@ -13,6 +13,10 @@ T = TypeVar("T")
 class Event:
     """It prints as one line."""
 
+    @property
+    def is_warning(self) -> bool:
+        return False
+
 
 @dataclass(frozen=True)
 class Progress(Event):
@@ -21,16 +25,19 @@ class Progress(Event):
     total: int | None = None
 
     def __str__(self) -> str:
-        count = f" {self.done:,}/{self.total:,}" if self.total else f" {self.done:,}" if self.done else ""
-        return f"{self.stage}{count}…"
+        if self.total:
+            return f"{self.stage} {self.done:,}/{self.total:,}…"
+        if self.done:
+            return f"{self.stage} {self.done:,}…"
+        return f"{self.stage}…"
 
 
 @dataclass(frozen=True)
 class Notice(Event):
-    text: str
+    reason: Reason
 
     def __str__(self) -> str:
-        return self.text
+        return str(self.reason)
 
 
 # A front end cancels work by raising `Cancelled` from its reporter.

@@ -81,10 +81,10 @@ def apply(root, moves=None, **options):
     return preview.changes
 
 
-def undo(root, run=None):
+def undo(root, run=None, **options):
     archiver = Archiver(root)
-    preview = archiver.mover.preview_undo(run)
-    archiver.undo(preview)
+    preview = archiver.preview_undo(run)
+    archiver.undo(preview, **options)
     return preview.changes
 
 

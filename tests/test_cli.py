@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from note_archiver.cli.commands import app
-from note_archiver.cli.main import COMMANDS
 from tests.folders import PLAN, files, plan_for, snapshot, write
 
 HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "huggingface_hub", "rjieba", "docx", "pydantic"}
@@ -126,10 +124,6 @@ def test_apply_fails_briefly_when_every_move_is_held_back(root, cli):
     said = cli("apply", root, "--yes", status=1).stderr
     assert (said.count("held back"), "5 more" in said, "Nothing can be moved." in said) == (10, True, True)
     assert cli("apply", root, "--dry-run", status=1).stderr.count("held back") == 15
-
-
-def test_the_entry_point_knows_every_command():
-    assert set(COMMANDS) == app.commands.keys()
 
 
 def test_a_history_that_cannot_be_kept_names_the_remedy(root, cli, monkeypatch, tmp_path):

@@ -86,7 +86,7 @@ def test_what_a_habit_owns_is_neither_moved_nor_filed_into(root):
 @pytest.mark.parametrize("mark", ["logseq/config.edn", "dendron.yml"])
 def test_a_flat_vault_is_left_alone(root, mark):
     write(root, {f"{n}.md": about("Garden", n) for n in range(6)} | {mark: ""})
-    assert "vault" in planned(root, everything=True).message
+    assert "vault" in str(planned(root, everything=True).why_nothing)
 
 
 def test_an_undone_move_is_not_repeated_even_after_an_edit(root):

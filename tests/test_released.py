@@ -10,7 +10,7 @@ import pytest
 from note_archiver.archiver import Archiver
 from note_archiver.plan.document import is_untouched, parse
 from note_archiver.settings import Rule
-from note_archiver.watching.memory import Memory
+from note_archiver.watching.state_file import StateFile
 from tests.folders import PLAN, files, text, undo, write
 
 pytestmark = pytest.mark.parametrize(
@@ -39,4 +39,4 @@ def test_settings(root, release):
 
 
 def test_the_watchers_memory(release):
-    assert Memory(release, keep=False).waiting["a.md"].for_good
+    assert str(StateFile(release, read_only=True).old_holds["a.md"].reason) == "was here before watching began"

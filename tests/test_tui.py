@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from note_archiver.archiver import Archiver
+from note_archiver.choices import ModelChoice
 from note_archiver.plan.document import parse
 from note_archiver.tui.app import ArchiverApp
 from note_archiver.tui.screens.dialogs import Confirm
@@ -56,12 +57,12 @@ class User:
 
 
 @asynccontextmanager
-async def launched(folder=None, size=(80, 24), **flags):
+async def launched(folder=None, size=(80, 24), model=None):
     app = ArchiverApp(folder)
-    app.session.flags |= flags
+    app.session.model = model or ModelChoice()
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(pilot)
-        if not flags:
+        if not model:
             await user.is_at(Workbench if folder else PickScreen)
         yield user
 
@@ -207,7 +208,7 @@ async def test_the_model_is_chosen_traced_and_can_be_cancelled(samples, server):
 
 
 async def test_it_shows_and_asks_when_notes_would_leave(samples, server):
-    async with launched(samples, **server.flags | {"model": "big-cloud"}) as user:
+    async with launched(samples, model=ModelChoice("big-cloud", server.url)) as user:
         await user.is_at(Confirm)
         await user.presses("n")
         await user.sees("Notes go to Ollama's cloud")

@@ -14,8 +14,8 @@ from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Notice
 from note_archiver.watching import settling, watcher
-from note_archiver.watching.hints import Hints
-from note_archiver.watching.reports import Decision, Queues
+from note_archiver.watching.file_events import FileEvents
+from note_archiver.watching.reports import Action, Decision, Queues
 from note_archiver.watching.watcher import Options, Watcher
 from tests.folders import PLAN, about, eventually, files, posix_only, snapshot, text, tidy, undo, write
 
@@ -33,7 +33,7 @@ class Heard(list):
         return [event for event in self if isinstance(event, Queues)][-1:]
 
     def says(self, words):
-        return eventually(lambda: [event for event in self if isinstance(event, Notice) and words in event.text])
+        return eventually(lambda: [event for event in self if isinstance(event, Notice) and words in str(event)])
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def passes(root, heard):
     """Another note goes through, so whatever came before it has had its turn."""
     name = f"later-{len(files(root))}.md"  # a name used before would be taken for a second save of that note
     write(root, {name: about("Money", 90)})
-    assert heard.on(name).action == "moved"
+    assert heard.on(name).action == Action.MOVED
 
 
 @pytest.fixture
@@ -70,7 +70,11 @@ def test_a_sure_note_is_filed_once_with_its_links_and_a_stranger_waits(vault, po
     with watching(vault, poll=poll) as heard:
         write(vault, {"Inbox/song.md": SONG + "[x](../Garden/ga-note-0.md)", "n.md": SONG + "[x](Garden/ga-note-0.md)"})
         write(vault, {"boat.md": about("Boats", 0)})
-        assert [heard.on(path).action for path in ("Inbox/song.md", "n.md", "boat.md")] == ["moved", "moved", "waits"]
+        assert [heard.on(path).action for path in ("Inbox/song.md", "n.md", "boat.md")] == [
+            Action.MOVED,
+            Action.MOVED,
+            Action.WAITS,
+        ]
         passes(vault, heard)
         assert len(heard.decisions()) == 4
     assert text(vault, "Music/n.md").endswith("[x](../Garden/ga-note-0.md)")
@@ -82,7 +86,7 @@ def test_a_dry_run_only_reports(vault):
     with watching(vault, dry_run=True) as heard:
         write(vault, {"n.md": SONG})
         before = snapshot(vault)
-        assert heard.on("n.md").action == "would move"
+        assert heard.on("n.md").action == Action.WOULD_MOVE
     assert snapshot(vault) == before
 
 
@@ -93,7 +97,7 @@ def test_notes_from_before_the_first_start_wait_and_later_ones_are_picked_up(vau
         passes(vault, heard)
     write(vault, {"older.md": SONG + "Edited.", "new.md": about("Music", 91)})
     with watching(vault) as heard:
-        assert heard.on("new.md").action == "moved"
+        assert heard.on("new.md").action == Action.MOVED
         passes(vault, heard)
     assert "older.md" in files(vault)
 
@@ -143,7 +147,7 @@ def test_however_a_note_arrives_it_is_moved_whole_and_once(vault, arrive):
         eventually(lambda: (vault / "Music/song.md").exists())
         passes(vault, heard)
     assert (vault / "Music/song.md").read_text() == SONG
-    assert [decision.action for decision in heard.decisions("song.md")] == ["moved"]
+    assert [decision.action for decision in heard.decisions("song.md")] == [Action.MOVED]
 
 
 def test_a_note_being_written_in_place_waits_longer_than_one_that_arrived_whole(vault, monkeypatch):
@@ -162,9 +166,9 @@ def test_a_note_that_was_empty_and_is_then_filled_waits_long_even_when_polled(va
     monkeypatch.setattr(watcher, "RESCAN", 0.1)
     with watching(vault, settle=None, poll=True) as heard:
         write(vault, {"typed.md": ""})
-        assert heard.on("typed.md").action == "stays"
+        assert heard.on("typed.md").action == Action.STAYS
         write(vault, {"typed.md": SONG})
-        eventually(lambda: "600 seconds" in heard.queues()[0].settling.get("typed.md", ""))
+        eventually(lambda: "600 seconds" in str(heard.queues()[0].settling.get("typed.md")))
 
 
 def test_a_note_that_is_open_in_obsidian_waits_until_it_is_closed(vault):
@@ -175,7 +179,7 @@ def test_a_note_that_is_open_in_obsidian_waits_until_it_is_closed(vault):
         passes(vault, heard)
         assert heard.decisions("n.md") == []
         write(vault, {".obsidian/workspace.json": '{"lastOpenFiles": ["n.md"]}'})
-        assert heard.on("n.md").action == "moved"
+        assert heard.on("n.md").action == Action.MOVED
 
 
 def test_a_save_to_the_old_path_keeps_both_versions_but_a_new_untitled_is_filed(vault):
@@ -183,7 +187,7 @@ def test_a_save_to_the_old_path_keeps_both_versions_but_a_new_untitled_is_filed(
         for count, words in enumerate([about("Garden", 90), SONG, SONG + "More."], 1):
             write(vault, {"Untitled.md": words})
             heard.on("Untitled.md", count)
-    assert [decision.action for decision in heard.decisions()] == ["moved", "moved", "waits"]
+    assert [decision.action for decision in heard.decisions()] == [Action.MOVED, Action.MOVED, Action.WAITS]
     assert "both versions are kept" in heard.decisions()[-1].detail
     assert (text(vault, "Music/Untitled.md"), text(vault, "Untitled.md")) == (SONG, SONG + "More.")
 
@@ -195,7 +199,7 @@ def test_a_note_that_the_user_takes_back_is_not_moved_again(vault, back):
         heard.on("n.md")
         name = "mu-note-0.md" if back == "never ours" else "n.md"
         undo(vault) if back == "by undo" else (vault / "Music" / name).rename(vault / name)
-        assert heard.on(name, 1 + (name == "n.md")).action == "waits"
+        assert heard.on(name, 1 + (name == "n.md")).action == Action.WAITS
     assert name in files(vault)
 
 
@@ -205,17 +209,17 @@ def test_a_dropped_folder_a_burst_and_bad_files_are_all_handled(vault, tmp_path)
         shutil.move(tmp_path / "drop", vault / "Inbox")
         write(vault, {"2026-05-06.md": SONG, "pinned.md": f"---\narchive: false\n---\n{SONG}"})
         eventually(lambda: len(heard.decisions()) == 133)
-    assert {d.path for d in heard.decisions() if d.action != "moved"} == {
+    assert {d.path for d in heard.decisions() if d.action != Action.MOVED} == {
         "Inbox/drop/blob.md",
         "2026-05-06.md",
         "pinned.md",
     }
-    assert len(Archiver(vault).mover.journal.runs("applied")) == 130
+    assert len(Archiver(vault).runs()) == 130
 
 
 def test_lost_events_are_made_up_for_by_looking_again(vault, monkeypatch):
     monkeypatch.setattr(watcher, "RESCAN", 0.2)
-    monkeypatch.setattr(Hints, "on_any_event", lambda self, event: None)
+    monkeypatch.setattr(FileEvents, "on_any_event", lambda self, event: None)
     with watching(vault) as heard:
         passes(vault, heard)
 
@@ -227,7 +231,7 @@ def test_nothing_moves_while_links_are_unknown(vault, monkeypatch):
         write(vault, {"n.md": SONG})
         assert "unknown" in heard.on("n.md").detail
         (vault / "Garden/.far.md.icloud").unlink()
-        assert heard.on("n.md", 2).action == "moved"
+        assert heard.on("n.md", 2).action == Action.MOVED
 
 
 @posix_only

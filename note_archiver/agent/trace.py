@@ -20,6 +20,10 @@ class Step(Event):
     text: str
     seconds: float
 
+    @property
+    def is_warning(self) -> bool:
+        return self.kind == "refusal"
+
     def __str__(self) -> str:
         return (
             f"{self.seconds:6.1f}s {'✗' if self.kind == 'refusal' else '·' if self.kind == 'tool' else '»'} {self.text}"

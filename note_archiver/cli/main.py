@@ -6,8 +6,7 @@ import io
 import os
 import sys
 
-COMMANDS = ("demo", "plan", "apply", "undo", "history", "watch", "completion")
-COMPLETION_VARIABLE = "_NOTE_ARCHIVER_COMPLETE"
+from note_archiver.cli.commands import COMMANDS, COMPLETION_VARIABLE
 
 
 def main() -> None:
@@ -20,30 +19,18 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     arguments = sys.argv[1:]
-    is_completing = COMPLETION_VARIABLE in os.environ
-    if (
-        is_completing
-        or len(arguments) > 1
-        or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-")))
-    ):
-        from note_archiver.cli.commands import app
+    if _asks_for_tui(arguments):
+        from note_archiver.cli.launch import open_tui
+
+        open_tui(arguments[0] if arguments else None)
+    else:
+        from note_archiver.cli.group import app
 
         app(arguments, prog_name="note-archiver")
-    else:
-        open_tui(arguments[0] if arguments else None)
 
 
-def open_tui(folder: str | None) -> None:
-    from note_archiver.errors import ArchiverError, explain
-    from note_archiver.notes.sandbox import Sandbox
-    from note_archiver.notes.text import printable
-
-    try:
-        root = Sandbox(folder).root if folder else None
-    except (ArchiverError, OSError) as error:
-        sys.exit(printable(explain(error)))
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        sys.exit("The TUI needs a terminal. From a script, use `note-archiver plan FOLDER`.")
-    from note_archiver.tui.app import ArchiverApp
-
-    ArchiverApp(root).run()
+def _asks_for_tui(arguments: list[str]) -> bool:
+    """With no arguments, or with just a folder."""
+    if COMPLETION_VARIABLE in os.environ or len(arguments) > 1:
+        return False
+    return not any(word in COMMANDS or word.startswith("-") for word in arguments)

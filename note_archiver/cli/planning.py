@@ -1,6 +1,5 @@
 """The `plan` command."""
 
-import shlex
 import sys
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 
 from note_archiver.cli import arguments
 from note_archiver.cli.arguments import FILE
+from note_archiver.cli.console import command_line
 from note_archiver.cli.terminal import terminal
 
 
@@ -37,24 +37,26 @@ def plan(
     as_json: bool,
 ) -> None:
     """Read the notes and write FOLDER/ARCHIVE_PLAN.md. Nothing moves."""
-    from note_archiver.archiver import Archiver, plan_as_json
-    from note_archiver.plan.document import overview_in
+    from note_archiver.archiver import Archiver
     from note_archiver.plan.model import Scope
 
     with terminal(yes=yes) as out:
         archiver = Archiver(folder, out.report, model=model, base_url=base_url)
-        if interruption := archiver.mover.interruption():
+        if interruption := archiver.interruption():
             out.say(interruption)
         planned = archiver.plan(Scope(everything, rename, goal, replay), out.confirm, output=output, dry_run=dry_run)
         if as_json:
-            out.json(plan_as_json(planned))
+            out.json(planned.as_json())
         elif planned.text:
-            out.result(planned.text if dry_run else overview_in(planned.text))
-        for message in filter(None, dict.fromkeys([*map(str, planned.plan.remarks), planned.message])):
-            out.say(message)
+            out.result(planned.text if dry_run else planned.overview)
+        for remark in dict.fromkeys(planned.plan.remarks):
+            out.say(str(remark))
+        if planned.why_nothing:
+            out.say(str(planned.why_nothing))
         if planned.outcome:
             out.say(f"The model's run is saved in {planned.outcome.trace}")
         if planned.text and not dry_run:
-            command = shlex.join(["note-archiver", "apply", str(folder), *(["--plan", str(output)] if output else [])])
+            options = ["--plan", output] if output else []
+            command = command_line("apply", folder, *options)
             out.say(f"Wrote {output or folder / archiver.plan_path.name}. Read or edit it, then run: {command}")
         sys.exit(int(planned.failed))

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import click
 
+from note_archiver.cli.console import takes_escapes
 from note_archiver.errors import ArchiverError, explain
 from note_archiver.events import Event, Progress
 from note_archiver.notes.text import UNPRINTABLE, printable, printable_lines
@@ -18,7 +19,7 @@ COLOURS = {"folder": "blue", "added": "green", "removed": "red"}
 class Terminal:
     def __init__(self, *, yes: bool = False) -> None:
         self._yes = yes
-        self._is_live = sys.stderr.isatty()
+        self._is_live = takes_escapes(sys.stderr)
 
     def report(self, event: Event) -> None:
         if not isinstance(event, Progress):
@@ -38,7 +39,7 @@ class Terminal:
         self.clear()
         styled = [click.style(text, fg=COLOURS[kind]) if kind in COLOURS else text for kind, text in lines]
         if styled:
-            click.echo("\n".join([click.style(title, bold=True), *styled, ""]))
+            click.echo("\n".join([click.style(title, bold=True), *styled, ""]), color=takes_escapes(sys.stdout))
 
     def json(self, value: object) -> None:
         self.clear()

@@ -1,12 +1,13 @@
-"""What the user did with the notes that we moved, read from the journal and the disk."""
+"""What the user did with the notes that we moved or offered to move, read from the journal and the disk."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from note_archiver.moving.changes import Move
 from note_archiver.moving.journal import Journal, Run
-from note_archiver.notes.names import base, parent, says_nothing
+from note_archiver.notes.names import base, folded, parent, says_nothing
+from note_archiver.notes.note import Note, digest_of
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.text import decode
 from note_archiver.plan.document import parse
@@ -14,67 +15,110 @@ from note_archiver.sorting.rules import Corrections
 
 RECENT = 30 * 86400
 FEW_NOTES = 3  # undoing a run this small is a verdict on each of its notes
+RELINKING_SECONDS = 60  # a run's own link edits are not the user changing a note
 
 
-def corrections(
-    journal: Journal, listing: Listing, digests: Mapping[str, str], is_loose: Callable[[str], bool]
-) -> Corrections:
-    """`digests` has the digest of each note that was read, by its path."""
-    runs = {run.id: run for run in journal.runs()}
-    sizes: dict[int, int] = defaultdict(int)
-    last: dict[str, tuple[Run, Move, bool]] = {}  # by where we left each note: how it got there, and if by an undo
-    for run_id, phase, move in journal.moves():
-        if not move.is_attachment:
-            sizes[run_id] += phase == "apply"
+class NoteFinder:
+    """Where the note of a past move is now. A name such as Untitled.md soon belongs to another note."""
+
+    def __init__(self, listing: Listing, notes: Mapping[str, Note]) -> None:
+        self._notes = notes
+        self._by_digest: dict[str, list[str]] = defaultdict(list)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._by_inode: dict[int, list[str]] = defaultdict(list)
+        for path, note in notes.items():
+            self._by_digest[note.digest].append(path)
+            self._by_name[folded(base(path))].append(path)
+            self._by_inode[listing.files[path].inode].append(path)
+
+    def find(self, move: Move, *, trust_place: bool = True) -> str | None:
+        same_text = self._by_digest.get(move.digest, [])
+        if move.target in same_text:
+            return move.target
+        if move.target in self._notes and (trust_place or not says_nothing(move.target)):
+            return move.target
+        namesakes = self._by_name.get(folded(base(move.target)), [])
+        if namesakes and says_nothing(move.target):
+            namesakes = []
+        # Inodes are reused, and on some drives all are 0, so the name or the text must agree too.
+        same_inode = self._by_inode.get(move.version.inode, []) if move.version.inode else []
+        same_file = [path for path in same_inode if path in namesakes or self._begins_as_it_did(path, move)]
+        if same_file or same_text:
+            return (same_file or same_text)[0]
+        if len(namesakes) == 1:
+            return namesakes[0]
+        back_home = move.source in self._notes and self._begins_as_it_did(move.source, move)
+        return move.source if back_home else None
+
+    def _begins_as_it_did(self, path: str, move: Move) -> bool:
+        start = self._notes[path].text.encode(errors="replace")[: move.version.size]
+        return bool(start.strip()) and digest_of(start.decode(errors="replace")) == move.digest
+
+
+class History:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._finder = NoteFinder(Listing(), {})
+        self._moves_from: dict[str, list[Move]] = {}  # by folded source: the moves that still stand
+        self._plans: dict[int, dict[str, str | None]] = {}
+
+    def corrections(self, listing: Listing, notes: Mapping[str, Note], is_loose: Callable[[str], bool]) -> Corrections:
+        runs = {run.id: run for run in self._journal.runs()}
+        sizes: Counter[int] = Counter()
+        last: dict[str, tuple[Run, Move, bool]] = {}  # by where we left each note: how it got there, and if by an undo
+        self._finder = NoteFinder(listing, notes)
+        self._moves_from = defaultdict(list)
+        for run_id, phase, move in self._journal.moves():
+            if move.is_attachment or run_id not in runs:
+                continue
+            if phase == "apply":
+                sizes[run_id] += 1
+                if runs[run_id].state == "applied":
+                    self._moves_from[folded(move.source)].append(move)
             last.pop(move.source, None)
             last[move.target] = (runs[run_id], move, phase == "undo")
 
-    found, find = Corrections(), _finder(listing, digests)
-    for run, move, was_undone in last.values():
-        is_recent = time.time() - run.time < RECENT
-        if (path := find(move, trust_place=is_recent or not was_undone)) is None:
-            continue
-        chosen = parent(move.source if was_undone else move.target)
-        if was_undone and sizes[run.id] > FEW_NOTES:
-            found.undone.add(path)
-        elif parent(path) == chosen:
-            if run.origin == "plan" and is_recent:
-                found.approved.add(path)
-        elif was_undone or is_loose(path) or chosen in listing.folders:  # else the whole folder was renamed
-            found.rejected[path] = chosen
-    return found
+        found = Corrections(declined=self._declined(list(runs.values()), listing, notes))
+        for run, move, was_undone in last.values():
+            path = self._finder.find(move, trust_place=_is_recent(run) or not was_undone)
+            if path is None:
+                continue
+            chosen = parent(move.source if was_undone else move.target)
+            if was_undone and sizes[run.id] > FEW_NOTES:
+                found.undone.add(path)
+            elif folded(parent(path)) == folded(chosen):
+                if run.origin == "plan" and _is_recent(run):
+                    found.approved.add(path)
+            elif was_undone or is_loose(path) or chosen in listing.folders:  # else the whole folder was renamed
+                found.rejected[path] = chosen
+        return found
+
+    def moved_from(self, path: str) -> list[str]:
+        """Where the notes that we moved away from this path are now, the latest first."""
+        moves = self._moves_from.get(folded(path), [])
+        places = [self._finder.find(move) or move.target for move in reversed(moves)]
+        return [place for place in places if place != path]
+
+    def _declined(self, runs: list[Run], listing: Listing, notes: Mapping[str, Note]) -> dict[str, str]:
+        """The notes that an applied plan left unticked and that have not changed since, with their headings."""
+        plans = [run for run in runs if run.origin == "plan" and run.state == "applied" and _is_recent(run)]
+        unanswered = {folded(path): path for path in notes} if plans else {}
+        declined = {}
+        for run in reversed(plans):
+            for key, heading in self._lines_of(run).items():
+                path = unanswered.pop(key, None)
+                if path is None or heading is None:
+                    continue
+                if listing.files[path].modified_ns / 1e9 < run.time + RELINKING_SECONDS:
+                    declined[path] = heading
+        return declined
+
+    def _lines_of(self, run: Run) -> dict[str, str | None]:
+        """By folded path, the heading that each note was left unticked under. None if it was ticked."""
+        if run.id not in self._plans:
+            self._plans[run.id] = parse(decode(self._journal.plan(run))).unticked()
+        return self._plans[run.id]
 
 
-def declined(journal: Journal, listing: Listing) -> dict[str, str]:
-    """The notes that the latest plan left unticked and that have not changed since, with their headings."""
-    run = next((run for run in reversed(journal.runs("applied")) if run.origin == "plan"), None)
-    if run is None or time.time() - run.time > RECENT:
-        return {}
-    return {
-        item.path: section.folder or ""
-        for section, item in parse(decode(journal.plan(run))).items()
-        if not item.ticked
-        and item.path in listing.files
-        and listing.files[item.path].modified_ns < (run.time + 60) * 1e9
-    }
-
-
-def _finder(listing: Listing, digests: Mapping[str, str]) -> Callable[..., str | None]:
-    by_digest, by_name = defaultdict(list), defaultdict(list)
-    for path, digest in digests.items():
-        by_digest[digest].append(path)
-        by_name[base(path)].append(path)
-
-    def find(move: Move, trust_place: bool) -> str | None:
-        """The note that this move was about. A name such as Untitled.md soon belongs to another."""
-        same_text, name = by_digest.get(move.digest, []), base(move.target)
-        if move.target in same_text or (move.target in digests and (trust_place or not says_nothing(name))):
-            return move.target
-        namesakes = by_name.get(name, [])
-        same_file = [
-            path for path in namesakes if path in listing.files and listing.files[path].inode == move.version.inode
-        ]
-        only_namesake = namesakes if len(namesakes) == 1 and not says_nothing(name) else []
-        return next(iter(same_file or same_text or only_namesake), None)
-
-    return find
+def _is_recent(run: Run) -> bool:
+    return time.time() - run.time < RECENT

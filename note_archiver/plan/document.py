@@ -9,19 +9,28 @@ from functools import cached_property
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import plural
-from note_archiver.notes.names import PLAN_STAMP, base, lineage
+from note_archiver.notes.names import PLAN_STAMP, base, folded, lineage
 from note_archiver.notes.text import printable
 from note_archiver.plan.markup import CODE_SPAN, code, folder_in, heading_of, span_text
 from note_archiver.plan.tree import branches
 
 FORMAT = 1
-HEADING = re.compile(r"\s*(#{1,2})(?:\s+|$|(?<=##)(?=[^#\s]))(.*?)(?:\s#+)?")
+HEADING = re.compile(
+    r"""\s* (\#{1,2})
+        (?: \s+ | $ | (?<=\#\#)(?=[^\#\s]) )  # a folder's heading may lack its space
+        (.*?) (?:\s\#+)?""",
+    re.VERBOSE,
+)
 UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
-TASK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s*\\?[\[［【]\s*([xX✓✔√×]?)\s*\\?[\]］】](.*)")
-ARROW = re.compile(r"\s*(?:→|-{1,2}\\?>|-&gt;|=>)\s*")
+TASK = re.compile(
+    r"""\s* (?: [-*+•] | \d+[.)] ) \s*                      # any bullet
+        \\?[\[［【] \s*+ ([xX✓✔√×]?) \s* \\?[\]］】]   # the box, as a formatter or an input method leaves it
+        (.*)""",
+    re.VERBOSE,
+)
+ARROW = re.compile(r"(?<!\s)\s*(?:→|-{1,2}\\?>|-&gt;|=>)\s*")
 WRAPPED = re.compile(r"\s+(?![-*+•] |\d+[.)] |-\[|```|~~~|<!--|#)\S")  # the rest of a line that a formatter broke
 FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
-LEFT_HEADING = "# Left in place"
 TREE_FENCE = "~~~tree"
 TREE = re.compile(r"^(```|~~~)tree\n(?:[\d├└│ ].*\n)*?\1$", re.MULTILINE)
 
@@ -53,6 +62,11 @@ class Section:
     lines: list[str | Item] = field(default_factory=list)  # a folder's heading is not among them
     line: int = 0
 
+    @property
+    def plain_folder(self) -> str:
+        """With no stray slashes, and empty for the top."""
+        return "" if self.folder in (None, ".") else str(self.folder).strip("/")
+
     @cached_property
     def items(self) -> list[Item]:
         return [line for line in self.lines if isinstance(line, Item)]
@@ -79,6 +93,13 @@ class Document:
     def items(self) -> Iterator[tuple[Section, Item]]:
         return ((section, item) for section in self.sections for item in section.items)
 
+    def unticked(self) -> dict[str, str | None]:
+        """By folded path, the folder that each note stands unticked under. None for a ticked one."""
+        return {
+            folded(item.path.replace("\\", "/").removeprefix("./")): None if item.ticked else section.plain_folder
+            for section, item in self.items()
+        }
+
     def text(self) -> str:
         text = "".join(section.text for section in self.sections).rstrip("\n") + "\n"
         return TREE.sub(lambda _: f"{TREE_FENCE}\n{self.overview()}\n~~~", text, count=1)
@@ -89,7 +110,9 @@ class Document:
             ticked[section.folder or "."] += section.ticked
         unticked = sum(len(section.items) for section in self.sections) - ticked.total()
         totals = f"{plural(ticked.total(), 'note')} ticked for {plural(len(+ticked), 'folder')}"
-        return "\n".join([totals + (f", {unticked:,} unticked" if unticked else ""), *folder_tree(+ticked)])
+        if unticked:
+            totals += f", {unticked:,} unticked"
+        return "\n".join([totals, *folder_tree(+ticked)])
 
 
 def folder_tree(counts: Counter[str]) -> list[str]:
@@ -101,23 +124,29 @@ def folder_tree(counts: Counter[str]) -> list[str]:
 
 
 def parse(text: str) -> Document:
-    if (stamp := PLAN_STAMP.search(text)) and int(stamp[1][:9]) > FORMAT:
+    stamp = PLAN_STAMP.search(text)
+    if stamp and int(stamp[1][:9]) > FORMAT:
         raise ArchiverError("This plan was written by a newer note-archiver. Upgrade to use it.")
     document = Document([Section(None)])
     lines = text.split("\n")
-    closer, opened = "", 0  # what ends the code block or comment we are in, and where it began
+    closer = ""  # what ends the code block or comment that we are in
+    opened = 0  # the line where that began
     for number, raw in enumerate(lines, 1):
-        line, section = raw.rstrip(), document.sections[-1]
+        line = raw.rstrip()
+        section = document.sections[-1]
+        last = section.lines[-1] if section.lines else None
         if closer:
             closed = closer in line if closer in ("-->", "%%") else line.lstrip().startswith(closer)
-            closer = "" if closed else closer
-        elif section.lines and isinstance(last := section.lines[-1], Item) and WRAPPED.match(line):
+            if closed:
+                closer = ""
+        elif isinstance(last, Item) and WRAPPED.match(line):
             joined = TASK.match(f"{last} {line.lstrip()}")
             section.lines[-1] = (joined and _item(joined, last.line)) or last
             continue
         elif task := TASK.match(line):
             item = _item(task, number)
-            closer, opened = _opens(line), number
+            closer = _opens(line)
+            opened = number
             if item and section.folder is not None:
                 section.lines.append(item)
                 continue
@@ -136,7 +165,8 @@ def parse(text: str) -> Document:
                 continue
             document.sections.append(Section(None, [title]))
         else:
-            closer, opened = _opens(line), number
+            closer = _opens(line)
+            opened = number
         document.sections[-1].lines.append(raw)
     if closer:
         document.unusable.append((opened, f"opens a block that no {closer} closes, so all after it is commentary"))
@@ -146,17 +176,26 @@ def parse(text: str) -> Document:
 def _item(task: re.Match[str], number: int) -> Item | None:
     if not (path := CODE_SPAN.search(task[2])):
         return None
-    before, rest, rename = task[2][: path.start()].rstrip(), task[2][path.end() :], None
+    before = task[2][: path.start()].rstrip()
+    rest = task[2][path.end() :]
+    rename = None
     outside = CODE_SPAN.sub(lambda span: "`" * len(span[0]), rest)
-    if (arrow := ARROW.search(outside)) and (name := CODE_SPAN.match(rest, arrow.end())):
-        rename, rest = span_text(name), rest[: arrow.start()] + rest[name.end() :]
+    arrow = ARROW.search(outside)
+    name = CODE_SPAN.match(rest, arrow.end()) if arrow else None
+    if arrow and name:
+        rename = span_text(name)
+        rest = rest[: arrow.start()] + rest[name.end() :]
     return Item(span_text(path), bool(task[1]), rename, rest + before, number)
 
 
 def _stands_alone(lines: list[str], index: int, section: Section) -> bool:
     """Whether the line at `index` is a paragraph of one line, which an underline makes a heading."""
-    is_text = index >= 0 and section.lines[-1:] == [lines[index]] and re.match(r"[^\s#>*+<~-]", lines[index])
-    return bool(is_text) and (index == 0 or not lines[index - 1].strip()) and not lines[index].rstrip().endswith(".")
+    if index < 0 or section.lines[-1:] != [lines[index]]:
+        return False
+    is_text = bool(re.match(r"[^\s#>*+<~-]", lines[index]))
+    follows_a_gap = index == 0 or not lines[index - 1].strip()
+    is_sentence = lines[index].rstrip().endswith((".", "。"))
+    return is_text and follows_a_gap and not is_sentence
 
 
 def _opens(line: str) -> str:
@@ -165,7 +204,9 @@ def _opens(line: str) -> str:
     if "<!--" not in line and "%%" not in line:
         return ""
     outside = CODE_SPAN.sub("", line)
-    return "-->" if outside.rfind("<!--") > outside.rfind("-->") else "%%" * (outside.count("%%") % 2)
+    if outside.rfind("<!--") > outside.rfind("-->"):
+        return "-->"
+    return "%%" if outside.count("%%") % 2 else ""
 
 
 def overview_in(text: str) -> str:

@@ -1,29 +1,29 @@
 """The user's edits to the plan file, made for them. Each is saved at once and can be stepped back."""
 
-import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError
 from note_archiver.notes.names import FolderSpellings, base, lineage, new_name
-from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.note import Reader
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
 from note_archiver.notes.search import NoteTexts
-from note_archiver.plan.document import LEFT_HEADING, Document, Item, Section, parse
+from note_archiver.plan.details import Details
+from note_archiver.plan.document import Document, Item, Section, parse
 from note_archiver.plan.evidence import folder_problem
 from note_archiver.plan.markup import CODE_SPAN, span_text
 from note_archiver.plan.model import Entry
+from note_archiver.plan.render import commentary
+from note_archiver.plan.sections import add_lines, left_in_place, remove_notes
 from note_archiver.plan.summary import read_plan
 from note_archiver.state import write_atomically
 
 STEPS_KEPT = 200
-UNSURE = re.compile(rf" unsure(?:, could also be {CODE_SPAN.pattern})?;?")
-ABOUT = re.compile("New folder|Your folder")
-SAYS = re.compile(rf"says {CODE_SPAN.pattern}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,11 @@ class Line:
 
     @property
     def quote(self) -> str:
-        return span_text(says) if (says := SAYS.search(self.item.rest)) else (self.known and self.known.quote) or ""
+        """Without the planner's details, the code span that ends the line."""
+        if self.known:
+            return self.known.quote or ""
+        spans = list(CODE_SPAN.finditer(self.item.rest))
+        return span_text(spans[-1]) if spans and spans[-1].end() == len(self.item.rest) else ""
 
     @property
     def runner_up(self) -> str | None:
@@ -49,10 +53,13 @@ class Line:
 
 class PlanEditor:
     def __init__(
-        self, file: Path, sandbox: Sandbox, reader: Reader, existing: Collection[str], details: Mapping[str, Entry]
+        self, file: Path, sandbox: Sandbox, reader: Reader, existing: Collection[str], details: Details
     ) -> None:
-        self.file, self.existing = file, set(existing)
-        self._sandbox, self._details = sandbox, dict(details)
+        self.file = file
+        self.existing = set(existing)
+        self._sandbox = sandbox
+        self._details = details
+        self._entries = dict(details.entries)  # these follow a folder that is renamed
         self._version: Version | None = None
         self._document = Document([])
         self._earlier: deque[list[Section]] = deque(maxlen=STEPS_KEPT)
@@ -66,13 +73,14 @@ class PlanEditor:
         version = Version.of(self.file.stat()) if self.file.exists() else None
         if version == self._version:
             return False
-        self._version, self._document = version, parse(read_plan(self.file)) if version else Document([])
+        self._document = parse(read_plan(self.file)) if version else Document([])
+        self._version = version
         self._earlier.clear()  # stepping back would discard them
         self._index()
         return True
 
     def line(self, item: Item, folder: str | None) -> Line:
-        return Line(item, folder, self._details.get(item.path))
+        return Line(item, folder, self._entries.get(item.path))
 
     def lines(self, keep: Callable[[str | None, Item], bool]) -> list[tuple[str | None, Item]]:
         return [(folder, item) for folder, items in self.folders.items() for item in items if keep(folder, item)]
@@ -83,20 +91,20 @@ class PlanEditor:
 
     def doubtful(self) -> list[Line]:
         """Unticked, and not by the user's own choice."""
-        lines = (self.line(item, f) for f, item in self.lines(lambda f, item: f is not None and not item.ticked))
+        unticked = self.lines(lambda folder, item: folder is not None and not item.ticked)
+        lines = [self.line(item, folder) for folder, item in unticked]
         return [line for line in lines if not (line.known and line.known.ticked)]
 
     def destinations(self) -> list[str]:
-        return sorted(
-            {step for folder in (*self.folders, *self.existing) for step in lineage(folder or "")}, key=str.casefold
-        )
+        folders = {step for folder in (*self.folders, *self.existing) for step in lineage(folder or "")}
+        return sorted(folders, key=str.casefold)
 
     def location(self, path: str | None) -> str:
         """Where a note is on disk, or the plan itself."""
         return self._sandbox.locate(path) if path else str(self.file)
 
     def tick(self, paths: Collection[str], ticked: bool) -> None:
-        self._change(set(paths), lambda item: _decided(item) if ticked else replace(item, ticked=False))
+        self._change(set(paths), self._ticked if ticked else partial(replace, ticked=False))
 
     def rename_note(self, path: str, name: str) -> None:
         if any(item.path == path for item in self.folders.get(None, ())):
@@ -105,23 +113,18 @@ class PlanEditor:
         self._change({path}, lambda item: replace(item, rename=None if rename == base(path) else rename))
 
     def move(self, paths: Collection[str], folder: str) -> None:
-        folder, wanted = self._checked(folder), set(paths)
+        folder = self._checked(folder)
+        wanted = set(paths)
         with self._editing() as sections:
-            moving = [item for _, item in self.lines(lambda _, item: item.path in wanted)]
-            left = {item.path for item in self.folders.get(None, ())}
-            for place, section in enumerate(sections):
-                if section.lines[:1] == [LEFT_HEADING]:
-                    kept = [line for line in section.lines if not ((item := _left(line)) and item.path in wanted)]
-                    sections[place] = replace(section, lines=kept)
-                elif section.paths & wanted:
-                    kept = [line for line in section.lines if not (isinstance(line, Item) and line.path in wanted)]
-                    sections[place] = replace(section, lines=kept)
-            _add(sections, folder, [Item(item.path, True) if item.path in left else _decided(item) for item in moving])
+            moving = self.lines(lambda _, item: item.path in wanted)
+            items = [Item(item.path, True) if old is None else self._ticked(item) for old, item in moving]
+            remove_notes(sections, wanted)
+            add_lines(sections, folder, items)
 
     def create_folder(self, folder: str) -> str:
         folder = self._checked(folder)
         with self._editing() as sections:
-            _add(sections, folder, [])
+            add_lines(sections, folder, [])
         return folder
 
     def rename_folder(self, old: str, new: str) -> str:
@@ -132,17 +135,21 @@ class PlanEditor:
             return new + folder[len(old) :] if folder == old or old in lineage(folder) else folder
 
         with self._editing() as sections:
-            for section in [s for s in sections if s.folder is not None and renamed(s.folder) != s.folder]:
+            for section in list(sections):
                 name = renamed(section.folder or "")
+                if section.folder is None or name == section.folder:
+                    continue
                 if any(other.folder == name for other in sections):
                     sections.remove(section)
-                    _add(sections, name, [line for line in section.lines if line and not ABOUT.match(str(line))])
+                    kept = [line for line in section.lines if line and line not in self._details.descriptions]
+                    add_lines(sections, name, kept)
                 else:
                     sections[sections.index(section)] = replace(section, folder=name)
-        for path, entry in self._details.items():
-            folder, runner_up = (name and renamed(name) for name in (entry.folder, entry.runner_up))
+        for path, entry in self._entries.items():
+            folder = entry.folder and renamed(entry.folder)
+            runner_up = entry.runner_up and renamed(entry.runner_up)
             if (folder, runner_up) != (entry.folder, entry.runner_up):
-                self._details[path] = replace(entry, folder=folder, runner_up=runner_up)
+                self._entries[path] = replace(entry, folder=folder, runner_up=runner_up)
         return new
 
     def step_back(self) -> bool:
@@ -172,52 +179,36 @@ class PlanEditor:
         if self._version is None:
             raise ArchiverError("The plan is gone. Make a new one.")
         before = self._document.sections
-        yield (sections := list(before))
+        sections = list(before)
+        yield sections
         self._save(sections)
         self._earlier.append(before)
 
+    def _ticked(self, item: Item) -> Item:
+        """The doubt that the planner wrote on its line goes, and the user's own words stay."""
+        entry = self._details.entries.get(item.path)
+        if item.ticked or entry is None or entry.ticked:
+            return replace(item, ticked=True)
+        doubting = commentary(entry)
+        certain = commentary(replace(entry, ticked=True))
+        return replace(item, ticked=True, rest=item.rest.replace(doubting, certain, 1))
+
     def _save(self, sections: list[Section]) -> None:
-        write_atomically(self.file, (document := Document(sections)).text())
-        self._document, self._version = document, Version.of(self.file.stat())
+        document = Document(sections)
+        write_atomically(self.file, document.text())
+        self._document = document
+        self._version = Version.of(self.file.stat())
         self._index()
 
     def _index(self) -> None:
-        self.folders, sandbox = {}, self._sandbox
-        typed = {(section.folder or ".").strip("/") for section in self._document.sections if section.ticked} - {"."}
-        self.problem = next(filter(None, (folder_problem(folder, sandbox) for folder in sorted(typed))), None)
-        for section in self._document.sections:
+        sections = self._document.sections
+        self.folders = {}
+        for section in sections:
             if section.folder is not None:
-                self.folders.setdefault("" if section.folder == "." else section.folder.strip("/"), []).extend(
-                    section.items
-                )
-            elif section.lines[:1] == [LEFT_HEADING] and (
-                left := [item for line in section.lines if (item := _left(line))]
-            ):
-                self.folders[None] = left
-
-
-def _left(line: str | Item) -> Item | None:
-    line = str(line)
-    span = CODE_SPAN.match(line, 2) if line.startswith("- ") else None
-    return (
-        Item(span_text(span), False, rest=line[span.end() :].strip(": `"))
-        if span and is_note(span_text(span))
-        else None
-    )
-
-
-def _decided(item: Item) -> Item:
-    return item if item.ticked else replace(item, ticked=True, rest=UNSURE.sub("", item.rest, count=1))
-
-
-def _add(sections: list[Section], folder: str, lines: list[str | Item] | list[Item]) -> None:
-    """To the end of the folder's section, which is made if need be."""
-    place = next((place for place, section in enumerate(sections) if section.folder in (folder, folder or ".")), None)
-    if place is None:
-        after = [place for place, section in enumerate(sections) if section.folder is not None]
-        sections.insert(place := 1 + max(after, default=min(1, len(sections) - 1)), Section(folder))
-    old = sections[place].lines
-    while old and not old[-1]:
-        old = old[:-1]
-    gap = [""] if lines and not (old and isinstance(old[-1], Item)) else []
-    sections[place] = replace(sections[place], lines=[*old, *gap, *lines, ""])
+                self.folders.setdefault(section.plain_folder, []).extend(section.items)
+        _, left = left_in_place(sections)
+        if left:
+            self.folders[None] = left
+        in_use = {section.plain_folder for section in sections if section.ticked} - {""}
+        problems = (folder_problem(folder, self._sandbox) for folder in sorted(in_use))
+        self.problem = next(filter(None, problems), None)

@@ -6,7 +6,15 @@ import re
 from note_archiver.notes.text import printable
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
-PLAIN_HEADING = re.compile(r"[^\W_](?:[^\W_]|[/.,'()+-]| (?=\S)|&(?= )|(?<=[^\W_])_(?=[^\W_]))*")
+PLAIN_HEADING = re.compile(
+    r"""[^\W_]
+        (?: [^\W_] | [/.,'()+-]
+          | [ ](?=\S)                 # single spaces
+          | &(?=[ ])                  # not an entity
+          | (?<=[^\W_])_(?=[^\W_])    # not emphasis
+        )*""",
+    re.VERBOSE,
+)
 
 
 def code(text: str) -> str:
@@ -22,7 +30,9 @@ def span_text(span: re.Match[str]) -> str:
 
 
 def heading_of(folder: str) -> str:
-    return "## " + (folder if PLAIN_HEADING.fullmatch(folder) else code(folder) if folder else ".")
+    if not folder:
+        return "## ."
+    return f"## {folder if PLAIN_HEADING.fullmatch(folder) else code(folder)}"
 
 
 def folder_in(heading: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from note_archiver.notes.names import base, parent
+from note_archiver.notes.names import base, join
 from note_archiver.plan.tree import tree_order
 from note_archiver.reasons import Reason
 
@@ -38,6 +38,12 @@ class Entry:
     similar: tuple[str, ...] = ()
     by: Author = "engine"
 
+    def __post_init__(self) -> None:
+        """The engine computes with NumPy, whose numbers and truth values JSON refuses."""
+        object.__setattr__(self, "ticked", bool(self.ticked))
+        object.__setattr__(self, "sure", bool(self.sure))
+        object.__setattr__(self, "confidence", float(self.confidence))
+
     @property
     def is_a_lead(self) -> bool:
         """Whether its folder is worth the user's look, and more than the least bad of all."""
@@ -45,10 +51,9 @@ class Entry:
 
     @property
     def goes_somewhere(self) -> bool:
-        return self.folder is not None and (self.folder, self.rename or base(self.path)) != (
-            parent(self.path),
-            base(self.path),
-        )
+        if self.folder is None:
+            return False
+        return join(self.folder, self.rename or base(self.path)) != self.path
 
 
 @dataclass(frozen=True)

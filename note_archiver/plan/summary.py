@@ -15,7 +15,9 @@ from note_archiver.notes.text import decode
 from note_archiver.plan.document import is_untouched
 from note_archiver.plan.evidence import Shown, check
 from note_archiver.plan.model import Plan
+from note_archiver.plan.permissions import mode_for
 from note_archiver.plan.render import render
+from note_archiver.reasons.planning import OldPlan
 from note_archiver.state import data_dir, keep_newest, private, write_atomically
 
 COPIES_KEPT = 100
@@ -23,8 +25,10 @@ COPIES_KEPT = 100
 
 class PlanFile:
     def __init__(self, path: Path, root: Path, confirm: Confirm, report: Report) -> None:
-        self.path, self._root = path, root
-        self._confirm, self._report = confirm, report
+        self.path = path
+        self._root = root
+        self._confirm = confirm
+        self._report = report
         self._may_replace: bytes | None = None
 
     def make_way(self) -> bool:
@@ -51,13 +55,13 @@ class PlanFile:
             self._may_replace = text.encode()
         return True
 
-    def write(self, text: str) -> None:
+    def write(self, text: str, mode: int | None = None) -> None:
         if self.make_way():  # again, since planning takes time
             copy = private(data_dir() / "replaced") / f"{time.time_ns()}-{self.path.name}"
             shutil.copyfile(self.path, copy, follow_symlinks=False)
             keep_newest(copy.parent, COPIES_KEPT)
-            self._report(Notice(f"The replaced file is kept as {copy}"))
-        write_atomically(self.path, text)
+            self._report(Notice(OldPlan.KEPT(copy=str(copy))))
+        write_atomically(self.path, text, mode)
 
 
 def write_summary(
@@ -72,7 +76,7 @@ def write_summary(
     check(plan, sandbox, notes, loose, shown)
     text = render(plan)
     if file:
-        file.write(text)
+        file.write(text, mode_for(plan, sandbox.root, file.path))
     return text
 
 

@@ -24,7 +24,8 @@ class Corrections:
 
 def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corrections) -> Entry:
     """The first rule that the note meets wins, unless the user has taken this very note back."""
-    if rule := next((rule for rule in rules if _meets(note, rule)), None):
+    rule = next((rule for rule in rules if _meets(note, rule)), None)
+    if rule:
         folder = rule.folder.replace("\\", "/").strip("/")
         entry = Entry(note.path, folder, ticked=True, sure=True, confidence=1.0, reason=Placed.RULE(), by="rule")
     if note.path in corrections.rejected:
@@ -35,17 +36,32 @@ def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corr
 def as_declined(entry: Entry, corrections: Corrections) -> Entry:
     """What the user saw and left unticked stays so, unless there is now a sure home for it elsewhere."""
     declined = corrections.declined.get(entry.path)
-    if declined is None or not entry.ticked or (entry.sure and entry.folder != declined):
+    if declined is None or not entry.ticked:
+        return entry
+    if entry.sure and folded(entry.folder or "") != folded(declined):
         return entry
     return replace(entry, ticked=False, sure=False, reason=Placed.DECLINED())
 
 
 def _meets(note: Note, rule: Rule) -> bool:
-    if rule.name and not any(
-        fnmatchcase(folded(name), folded(rule.name)) for name in (base(note.path), stem(note.path))
-    ):
+    """Whether the note meets every condition that the rule gives."""
+    if rule.name and not _has_name(note, rule.name):
         return False
-    if rule.text and not fnmatchcase(folded(note.text), f"*{folded(rule.text).replace('[', '[[]')}*"):
+    if rule.text and not _has_text(note, rule.text):
         return False
-    wanted = folded(normalize("NFKC", rule.tag)).strip("#. ")
+    return not rule.tag or _has_tag(note, rule.tag)
+
+
+def _has_name(note: Note, pattern: str) -> bool:
+    return any(fnmatchcase(folded(name), folded(pattern)) for name in (base(note.path), stem(note.path)))
+
+
+def _has_text(note: Note, pattern: str) -> bool:
+    plain_brackets = folded(pattern).replace("[", "[[]")
+    return fnmatchcase(folded(note.text), f"*{plain_brackets}*")
+
+
+def _has_tag(note: Note, typed: str) -> bool:
+    """The tag, or one nested under it."""
+    wanted = folded(normalize("NFKC", typed)).strip("#. ")
     return not wanted or any(f"{folded(tag)}/".startswith(f"{wanted}/") for tag in note.outline().tags)

@@ -44,7 +44,8 @@ class ArchiverApp(App[None]):
     async def _open(self, *, ask: bool) -> None:
         from note_archiver.tui.opening import opening
 
-        before, anew = self.session.folder, not self.session.has_plan()
+        before = self.session.folder
+        anew = not self.session.has_plan()
         if ask:
             from note_archiver.tui.screens.pick import PickScreen
 

@@ -3,54 +3,47 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
+from note_archiver.choices import ModelChoice
 from note_archiver.errors import ArchiverError, explain
 from note_archiver.events import Report, silent
 from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.text import printable_lines
+from note_archiver.plan.model import Scope
 
 if TYPE_CHECKING:
     from note_archiver.archiver import Archiver
-    from note_archiver.settings import Settings
 
 
 @dataclass
 class Session:
     folder: Path | None = None
-    flags: dict[str, Any] = field(default_factory=dict)  # as if given on the command line
-    scope: dict[str, Any] = field(default_factory=dict)
+    model: ModelChoice = field(default_factory=ModelChoice)
+    scope: Scope = field(default_factory=Scope)
 
     def archiver(self, report: Report = silent, *, forgiving: bool = False) -> "Archiver":
         from note_archiver.archiver import Archiver
 
-        return Archiver(self.folder or Path(), report, forgiving=forgiving, **self.flags)
+        return Archiver(self.folder or Path(), report, forgiving=forgiving, **asdict(self.model))
 
     def has_plan(self) -> bool:
         return self.folder is not None and os.path.isfile(self.folder / PLAN_NAME)
 
-    def settings(self) -> "Settings":
-        from note_archiver.notes.config import user_config_text
-        from note_archiver.settings import load_settings
-
-        return load_settings(user_config_text(), **self.flags)
-
     def privacy(self) -> tuple[str, bool]:
         """Where notes go, in words, and whether that is off this machine."""
-        from note_archiver.agent.endpoint import Endpoint
-
         try:
-            settings = self.settings()
-            recipient = Endpoint.of(settings).recipient if settings.model else None
+            choice = self.model.in_effect()
+            recipient = choice.recipient() if choice.model else None
         except (ArchiverError, OSError):
             return "Check your settings", True
         if recipient:
             return f"Notes go to {recipient}", True
-        return f"{settings.model or 'Local only'} · notes stay here", False
+        return f"{choice.model or 'Local only'} · notes stay here", False
 
 
 class SessionWidget(Widget):

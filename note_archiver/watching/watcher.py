@@ -1,11 +1,10 @@
-"""The watch loop."""
+"""The watch loop: look, let notes settle, have them decided on, and sleep until something is due."""
 
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +12,23 @@ from filelock import FileLock, Timeout
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError, Cancelled, explain
-from note_archiver.events import Confirm, Event, Notice, Progress, Report, plural
-from note_archiver.notes.names import PLAN_NAME, base
-from note_archiver.notes.note import is_note
-from note_archiver.notes.scan import Version, scan
-from note_archiver.notes.survey import inboxes
+from note_archiver.events import Confirm, Event, Notice, Progress, Report
+from note_archiver.notes.scan import Version
+from note_archiver.reasons.amounts import note_count
 from note_archiver.reasons.stages import Stage
-from note_archiver.state import folder_state
-from note_archiver.watching.clerk import Clerk
-from note_archiver.watching.hints import Hints
-from note_archiver.watching.memory import Memory, Waiting
-from note_archiver.watching.reports import Decision, Queues
-from note_archiver.watching.second_opinion import SecondOpinion
+from note_archiver.reasons.watching import Unsettled, Waits, WatchNotice
+from note_archiver.watching.auto_filer import AutoFiler
+from note_archiver.watching.loose_notes import LooseNotes
+from note_archiver.watching.model_batches import ModelBatches
+from note_archiver.watching.reports import Action, Decision, Queues
 from note_archiver.watching.settling import Settling, visibly_open
+from note_archiver.watching.state_file import StateFile, Waiting
 
-RESCAN = 30.0
+RESCAN = 30.0  # seconds between looks, in case events were lost
 RETRY = 2.0
-BREATH = 0.1  # lets a burst of events pass as one
+DEBOUNCE = 0.1  # lets a burst of events pass as one
+SIGNAL_CHECK = 0.5  # on Windows, Ctrl-C is not heard during a wait
+REFRESH_SHARE = 0.002  # of the time, spent looking through the folders for notes that were put there
 BATCH = 100
 UNSTOPPABLE = (Stage.MOVING, Stage.MOVING_BACK)
 
@@ -45,143 +44,160 @@ class Options:
 
 class Watcher:
     def __init__(self, folder: Path, options: Options, report: Report, confirm: Confirm, **flags: Any) -> None:
-        self._options, self._tell = options, report
-        self._stop, self._wake = threading.Event(), threading.Event()
+        self._options = options
+        self._tell = report
+        self._stop = threading.Event()
+        self._wake = threading.Event()
         self._archiver = Archiver(folder, self._report, **flags)
         self._root = self._archiver.root
-        self._hints = Hints(self._root, self._wake)
-        self._settling = Settling(self._hints.saves, options.settle)
-        self._memory = Memory(self._archiver.state, keep=not options.dry_run)
-        self._clerk = Clerk(self._archiver, dry_run=options.dry_run, accept_unknown=options.accept_unknown)
-        self._opinion = (
-            SecondOpinion(self._archiver, self._memory, options.settle, confirm) if options.ask_model else None
-        )
-        self._listening: tuple[int, list[str]] | None = None
-        self._postponed: dict[str, tuple[float, str]] = {}
-        self._said: dict[str, object] = {}
+        self._loose = LooseNotes(self._archiver, self._wake, poll=options.poll)
+        self._settling = Settling(self._loose.events.saves, options.settle)
+        self._state = StateFile(self._archiver.state, read_only=options.dry_run)
+        self._filer = AutoFiler(self._archiver, dry_run=options.dry_run, accept_unknown=options.accept_unknown)
+        self._model = ModelBatches(self._archiver, self._state, options.settle, confirm) if options.ask_model else None
+        self._last_seen: set[str] = set()
+        self._refresh_due = 0.0
+        self._is_closing = False
+        self._last_told: dict[type[Event], Event] = {}
 
     def stop(self) -> None:
-        """Safe from any thread or a signal handler. A move that has begun is finished."""
+        """Safe from any thread. A move that has begun is finished."""
         self._stop.set()
         self._wake.set()
 
     def run(self) -> None:
-        with self._alone():
+        with self._alone(), suppress(Cancelled):
             self._start()
             while not self._stop.is_set():
                 self._wake.clear()
-                try:
-                    pause = self._look()
-                    self._said.pop("trouble", None)
-                except Cancelled:
-                    raise
-                except (OSError, ArchiverError) as error:
-                    trouble = explain(error) if self._root.is_dir() else f"{self._root} is gone."
-                    self._say_once("trouble", Notice(f"{trouble} Waiting for that to change."))
-                    self._listening, pause = None, RETRY
-                if self._wake.wait(pause):
-                    self._stop.wait(BREATH)
+                self._sleep(self._work_or_explain())
+            self._is_closing = True
+            with suppress(OSError, ArchiverError):
+                self._filer.refresh()  # to know at the next start which notes were filed
 
     def _start(self) -> None:
-        self._clerk.catch_up()
-        found = self._clerk.survey
-        if not found.folders and not self._archiver.settings.rules:
-            raise ArchiverError("There are no folders to file into yet. Make a plan and apply it first.")
-        loose = self._loose()
-        if self._memory.is_first_start:
-            self._memory.waiting = {
-                path: Waiting(v, "(was here before watching began)", True) for path, v in loose.items()
-            }
-            self._memory.save()
-        self._settling.see(self._memory.undecided(loose), self._memory.waiting, unobserved=True)
-        if count := len(self._review()):
-            self._tell(Notice(f"Left for review: {plural(count, 'note')}."))
-        record = (self._clerk.engine and self._clerk.engine.record) or ""
-        self._tell(Notice(f"Watching {self._root.name}{' (dry run)' * self._options.dry_run}. {record}".strip()))
+        self._filer.start(self._state.old_holds)
+        loose = self._loose.look()
+        for path, version in loose.items():
+            hold = self._filer.holds.known.hold_on(path)
+            if hold and hold.cause is Waits.FROM_BEFORE:  # these need no line each
+                self._state.waiting[path] = Waiting(version, hold)
+        self._state.save()
+        self._last_seen = set(loose)
+        self._refresh_due = time.monotonic() + RESCAN
+        self._settling.see(self._state.undecided(loose), self._state.waiting, unobserved=True)
+        if review := self._state.for_review():
+            self._tell(Notice(WatchNotice.FOR_REVIEW(notes=note_count(len(review)))))
+        cause = WatchNotice.WATCHING_DRY if self._options.dry_run else WatchNotice.WATCHING
+        watching = cause(folder=self._root.name)
+        engine = self._filer.pipeline.engine()
+        if engine and engine.record:
+            watching = WatchNotice.WITH_RECORD(watching=watching, record=engine.record)
+        self._tell(Notice(watching))
 
-    def _look(self) -> float:
+    def _work_or_explain(self) -> float:
+        try:
+            pause = self._work()
+        except Cancelled:
+            return 0
+        except (OSError, ArchiverError) as error:
+            if self._root.is_dir():
+                self._tell_once(Notice(WatchNotice.TROUBLE(problem=explain(error))))
+            else:
+                self._tell_once(Notice(WatchNotice.FOLDER_GONE(folder=str(self._root))))
+            self._loose.observe_anew()
+            return RETRY
+        self._last_told.pop(Notice, None)
+        return pause
+
+    def _work(self) -> float:
         """Do what is due. Returns the seconds until something else may be."""
-        known = set(self._settling.arrivals)
-        self._settling.see(undecided := self._memory.undecided(self._loose()), self._memory.waiting)
-        self._hints.keep_only(set(undecided))
-        now, left = time.monotonic(), self._settling.seconds_left()
-        self._postponed = {path: entry for path, entry in self._postponed.items() if path in undecided}
-        left |= {path: max(left[path], until - now) for path, (until, _) in self._postponed.items()}
-        ripe = [path for path, seconds in left.items() if seconds <= 0]
-        busy = visibly_open(ripe[: 2 * BATCH], self._archiver.sandbox)
-        self._postponed |= dict.fromkeys(busy, (now + RETRY, "open in an editor"))
-        due = {path: undecided[path] for path in islice((p for p in ripe[: 2 * BATCH] if p not in busy), BATCH)}
-        if due:
-            self._decide(due)
+        if not self._loose.is_observed:
+            self._filer.check_folder()
+        loose = self._loose.look()
+        if self._last_seen - loose.keys() or time.monotonic() > self._refresh_due:
+            self._refresh()
+        self._last_seen = set(loose)
+        undecided = self._state.undecided(loose)
+        has_new = bool(undecided.keys() - self._settling.arrivals.keys())
+        self._settling.see(undecided, self._state.waiting)
+        self._loose.events.keep_only(set(undecided))
+        if settled := self._settled():
+            self._decide({path: undecided[path] for path in settled})
             return 0
-        if undecided.keys() - known and min(left.values()) > RETRY:
-            self._clerk.catch_up()  # now, so that filing is quick once the note settles
+        left = self._settling.seconds_left().values()
+        if has_new and min(left) > RETRY:
+            self._filer.prepare()  # now, so that filing is quick once the note settles
             return 0
-        settling = {path: self._postponed.get(path, (0, self._settling.describe(path)))[1] for path in undecided}
-        self._say_once("queues", Queues(settling, self._review()))
-        pauses = [RESCAN, *(max(seconds, BREATH) for seconds in left.values())]
-        pauses += [RETRY] * self._memory.is_missing_notes + ([self._opinion.ask_if_due()] if self._opinion else [])
+        self._tell_once(Queues(self._settling.reasons(), self._state.for_review()))
+        pauses = [RESCAN, *(max(seconds, DEBOUNCE) for seconds in left)]
+        if self._state.is_missing_notes:
+            pauses.append(RETRY)
+        if self._model:
+            pauses.append(self._model.ask_if_due())
         return min(pauses)
 
-    def _decide(self, due: dict[str, Version]) -> None:
+    def _refresh(self) -> None:
+        started = time.monotonic()
+        self._filer.refresh()
+        self._refresh_due = started + (time.monotonic() - started) / REFRESH_SHARE
+
+    def _settled(self) -> list[str]:
+        quiet = [path for path, seconds in self._settling.seconds_left().items() if seconds <= 0]
+        candidates = quiet[: 2 * BATCH]
+        busy = visibly_open(candidates, self._archiver.sandbox)
+        for path in busy:
+            self._settling.postpone(path, RETRY, Unsettled.OPEN())
+        return [path for path in candidates if path not in busy][:BATCH]
+
+    def _decide(self, settled: dict[str, Version]) -> None:
         try:
-            for decision in self._clerk.decide(due):
-                self._note_down(decision, due[decision.path])
+            for decision in self._filer.decide(settled):
+                self._record(decision, settled[decision.path])
                 if self._stop.is_set():
                     break
         finally:
-            self._memory.save()
+            self._filer.holds.save()
+            self._state.save()
 
-    def _note_down(self, decision: Decision, version: Version) -> None:
+    def _record(self, decision: Decision, version: Version) -> None:
+        """Remember a decision, and tell it unless it is the same as the last on that note."""
         path = decision.path
-        before = self._memory.waiting.pop(path, None)
-        said = before.reason if before else self._postponed.get(path, (0, ""))[1]
-        if decision.action == "later":
-            self._postponed[path] = (time.monotonic() + RESCAN, decision.detail)
-        elif decision.action != "moved":
-            reason = "" if decision.action == "stays" else decision.detail
-            self._memory.waiting[path] = Waiting(version, reason, decision.for_good)
-        if decision.detail != said and not (before and decision.action == "stays" and not said):
+        before = self._state.waiting.pop(path, None)
+        if decision.action is Action.MOVED:
+            is_news = True
+            self._last_seen.discard(path)
+            self._settling.forget(path)
+        elif decision.action is Action.POSTPONED:
+            is_news = self._settling.postpone(path, RESCAN, decision.reason)
+        else:
+            reason = decision.reason_for_review
+            is_news = before is None or before.reason != reason
+            self._state.waiting[path] = Waiting(version, reason)
+        if is_news:
             self._tell(decision)
-        if decision.is_doubtful and self._opinion:
-            self._opinion.add(path)
+        if decision.is_doubtful and self._model:
+            self._model.add(path)
 
-    def _loose(self) -> dict[str, Version]:
-        """A quick look at the top and the inboxes, with the observer kept on them."""
-        inode, sandbox = self._root.stat().st_ino, self._archiver.sandbox
-        named = self._archiver.settings.inbox
-        listing = scan(sandbox, only=[*self._clerk.survey.inboxes, *named])
-        now_inboxes = self._clerk.survey.inboxes = inboxes(self._archiver.settings, listing)
-        if self._listening != (inode, now_inboxes):
-            if folder_state(self._root) != self._archiver.state:
-                raise ArchiverError(f"{self._root} is another folder now.")
-            self._listen(now_inboxes)
-            self._listening = (inode, now_inboxes)
-            return self._loose()  # whatever came before the observer began
-        is_loose = self._clerk.survey.is_loose
-        return {
-            path: v for path, v in listing.files.items() if is_note(path) and is_loose(path) and base(path) != PLAN_NAME
-        }
+    def _sleep(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not self._stop.is_set() and time.monotonic() < deadline:
+            if self._wake.wait(min(SIGNAL_CHECK, deadline - time.monotonic())):
+                self._stop.wait(DEBOUNCE)
+                return
 
-    def _listen(self, folders: list[str]) -> None:
-        try:
-            self._hints.listen(folders, poll=self._options.poll)
-        except OSError as error:
-            self._tell(Notice(f"The system gives no file events ({explain(error)}), so the folder is polled."))
-            self._hints.listen(folders, poll=True)
-
-    def _review(self) -> dict[str, str]:
-        return {path: entry.reason for path, entry in self._memory.waiting.items() if entry.reason}
-
-    def _say_once(self, topic: str, event: Event) -> None:
-        if self._said.get(topic) != event:
-            self._said[topic] = event
+    def _tell_once(self, event: Event) -> None:
+        if self._last_told.get(type(event)) != event:
+            self._last_told[type(event)] = event
             self._tell(event)
 
     def _report(self, event: Event) -> None:
-        if self._stop.is_set() and isinstance(event, Progress) and event.stage.cause not in UNSTOPPABLE:
+        """What the core reports. Its progress is shown only while starting, and is where work can be stopped."""
+        if not isinstance(event, Progress):
+            self._tell(event)
+        elif self._stop.is_set() and not self._is_closing and event.stage.cause not in UNSTOPPABLE:
             raise Cancelled
-        if not isinstance(event, Progress) or self._listening is None:
+        elif not self._refresh_due:
             self._tell(event)
 
     @contextmanager
@@ -193,8 +209,6 @@ class Watcher:
             raise ArchiverError(f"{self._root} is already being watched.") from error
         try:
             yield
-        except Cancelled:
-            pass
         finally:
-            self._hints.close()
+            self._loose.events.close()
             lock.release()

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from note_archiver.moving import describe
-from note_archiver.moving.changes import Changes
+from note_archiver.archiver import Changes, describe
 from note_archiver.tui.widgets.rows import Rows, as_is
 
 
@@ -20,7 +19,7 @@ class Described:
 
     @classmethod
     def of(cls, changes: Changes) -> "Described":
-        remarks: list[describe.Line] = [("doubt", remark) for remark in changes.skipped]
+        remarks: list[describe.Line] = [("doubt", str(remark)) for remark in changes.skipped]
         return cls(describe.tree_before(changes), describe.tree_after(changes), remarks + describe.link_diff(changes))
 
 
@@ -32,6 +31,8 @@ class ChangesView(Vertical):
         yield Rows(as_is, id="links", title="Link edits and remarks", empty="No link needs editing.")
 
     def show(self, described: Described | None) -> None:
-        for rows in self.query(Rows):
-            rows.show(getattr(described, str(rows.id), []), 0)
-        self.query_one("#links").set_class(not (described and described.links), "few")
+        described = described or Described([], [], [])
+        self.query_one("#before", Rows).show(described.before, 0)
+        self.query_one("#after", Rows).show(described.after, 0)
+        self.query_one("#links", Rows).show(described.links, 0)
+        self.query_one("#links").set_class(not described.links, "few")

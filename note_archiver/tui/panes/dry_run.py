@@ -1,6 +1,6 @@
 """What applying would change, and the way to apply it."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
@@ -9,14 +9,17 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Static
 
-from note_archiver.archiver import Archiver
-from note_archiver.moving.mover import Preview
+from note_archiver.archiver import Archiver, Preview
 from note_archiver.tui.panes.changes import ChangesView, Described
 from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.screens.job import Job
 from note_archiver.tui.session import SessionWidget
 
-Compiled = tuple[Archiver, Preview, Described]
+
+class Compiled(NamedTuple):
+    archiver: Archiver
+    preview: Preview
+    described: Described
 
 
 class DryRun(Vertical, SessionWidget):
@@ -38,30 +41,29 @@ class DryRun(Vertical, SessionWidget):
     async def enter(self) -> None:
         def compile_plan(job: Job[Compiled]) -> Compiled:
             archiver = self.session.archiver(job.report)
-            archiver.mover.refuse_if_cut_short()
             preview = archiver.preview()
-            return archiver, preview, Described.of(preview.changes)
+            return Compiled(archiver, preview, Described.of(preview.changes))
 
-        has_plan, job = self.session.has_plan(), Job("Dry run", compile_plan)
+        has_plan = self.session.has_plan()
+        job = Job("Dry run", compile_plan)
         self._compiled = await self.app.push_screen_wait(job) if has_plan else None
-        self.query_one(ChangesView).show(
-            self._compiled[2]
-            if self._compiled
-            else Described([], [], [("removed", line) for line in job.failure.splitlines()])
-        )
+        if self._compiled:
+            described = self._compiled.described
+            verdict = f"If applied: {self._compiled.preview.changes.summary()}"
+        else:
+            described = Described([], [], [("removed", line) for line in job.failure.splitlines()])
+            verdict = "No dry run: esc goes back to the plan."
+        if not has_plan:
+            verdict = "There is no plan yet. Press p to make one."
         if job.failure:
             self.app.clear_notifications()  # it stands in the pane instead
-        verdict = (
-            f"If applied: {self._compiled[1].changes.summary()}"
-            if self._compiled
-            else "No dry run: esc goes back to the plan."
-        )
-        self.query_one("#verdict", Static).update(verdict if has_plan else "There is no plan yet. Press p to make one.")
+        self.query_one(ChangesView).show(described)
+        self.query_one("#verdict", Static).update(verdict)
         self.query_one("#after").focus()
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "apply" or bool(self._compiled and self._compiled[1].changes.moves)
+        return action != "apply" or bool(self._compiled and self._compiled.preview.changes.moves)
 
     @work(exclusive=True, group="apply")
     async def action_apply(self) -> None:

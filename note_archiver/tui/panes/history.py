@@ -9,10 +9,8 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.worker import get_current_worker
 
-from note_archiver.archiver import Archiver
+from note_archiver.archiver import Archiver, Preview, Run
 from note_archiver.errors import Cancelled
-from note_archiver.moving.journal import Journal, Run
-from note_archiver.moving.mover import Preview
 from note_archiver.tui.panes.changes import ChangesView, Described
 from note_archiver.tui.screens.job import Job
 from note_archiver.tui.session import SessionWidget
@@ -28,23 +26,28 @@ async def undo_run(widget: SessionWidget, run: int) -> bool:
 
     def prepare(job: Job[tuple[Archiver, Preview]]) -> tuple[Archiver, Preview]:
         archiver = widget.session.archiver(job.report, forgiving=True)
-        if (preview := archiver.mover.preview_undo(run)) is None:
+        preview = archiver.preview_undo(run)
+        if preview is None:
             raise Cancelled(f"Run {run} is already undone.")
+        if preview.changes.unknown and not job.confirm(f"{preview.changes.blind_spot()} Go on all the same?"):
+            raise Cancelled("Nothing was undone.")
         remarks = "".join(f"\n{remark}." for remark in preview.changes.skipped[:5])
         if not job.confirm(f"Undo run {run}: {preview.changes.summary()}? Edits made since are kept.{remarks}"):
             raise Cancelled("Nothing was undone.")
         return archiver, preview
 
-    if not (prepared := await widget.app.push_screen_wait(Job("Undo", prepare))):
+    prepared = await widget.app.push_screen_wait(Job("Undo", prepare))
+    if not prepared:
         return False
     archiver, preview = prepared
 
     def undo(job: Job[bool]) -> bool:
         archiver.report = job.report
-        archiver.undo(preview)
+        archiver.undo(preview, accept_unknown=True)
         return True
 
-    if done := bool(await widget.app.push_screen_wait(Job[bool]("Undoing", undo, can_cancel=False))):
+    done = bool(await widget.app.push_screen_wait(Job[bool]("Undoing", undo, can_cancel=False)))
+    if done:
         widget.say(f"Run {run} is undone.")
     widget.post_message(Undone())
     return done
@@ -56,7 +59,7 @@ class History(Vertical, SessionWidget):
     def __init__(self) -> None:
         super().__init__()
         self._runs = Rows(_paint_run, id="runs", title="Runs", empty="Nothing has been moved in this folder yet.")
-        self._journal: Journal | None = None
+        self._archiver: Archiver | None = None
 
     def compose(self) -> ComposeResult:
         yield self._runs
@@ -65,8 +68,8 @@ class History(Vertical, SessionWidget):
     def enter(self, cursor: int | None = 0) -> None:
         self._runs.focus()
         with self.explained():
-            self._journal = self.session.archiver(forgiving=True).mover.journal
-            self._runs.show(self._journal.runs()[::-1], cursor)
+            self._archiver = self.session.archiver(forgiving=True)
+            self._runs.show(self._archiver.runs()[::-1], cursor)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self._runs.current and self._runs.current.state != "undone")
@@ -85,7 +88,7 @@ class History(Vertical, SessionWidget):
     @work(thread=True, exclusive=True)
     def _describe(self, run: Run | None) -> None:
         with self.explained():
-            described = Described.of(self._journal.changes(run)) if run and self._journal else None
+            described = Described.of(self._archiver.changes_of(run.id)) if run and self._archiver else None
             if not get_current_worker().is_cancelled:
                 self.call_later(lambda: self.query_one(ChangesView).show(described))
 

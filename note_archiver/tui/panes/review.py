@@ -18,7 +18,7 @@ from note_archiver.notes.text import printable
 from note_archiver.plan.document import Item
 from note_archiver.plan.editor import PlanEditor
 from note_archiver.tui.external import open_in_editor
-from note_archiver.tui.panes.listing import FolderList, NoteList
+from note_archiver.tui.panes.listing import FolderList, NoteList, View
 from note_archiver.tui.screens.dialogs import Ask, PickFolder, Question
 from note_archiver.tui.screens.doubts import Doubts
 from note_archiver.tui.session import SessionWidget
@@ -47,7 +47,9 @@ class Review(Vertical, SessionWidget, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self._folders, self._notes, self._view = FolderList(), NoteList(), NoteView()
+        self._folders = FolderList()
+        self._notes = NoteList()
+        self._view = NoteView()
         self._search = Input(placeholder="Search names and text", id="search", compact=True)
         self._found: set[str] | None = None
         self.editor: PlanEditor | None = None
@@ -70,8 +72,10 @@ class Review(Vertical, SessionWidget, can_focus=True):
         self.query_one("#nothing", Static).update(
             f"{printable(otherwise) or 'There is no plan yet.'}\n\np makes a plan · o opens another folder"
         )
-        self._notes.marked, self._found, self._folders.cursor = set(), None, 0
-        self._redraw("\0")
+        self._notes.marked = set()
+        self._found = None
+        self._folders.cursor = 0
+        self._redraw(View.START)
 
     def enter(self) -> None:
         (self._folders if self._has_plan else self).focus()
@@ -94,9 +98,11 @@ class Review(Vertical, SessionWidget, can_focus=True):
             self.say("These notes have no folder yet. Press m to give one a folder.")
 
     def action_move(self) -> None:
-        if not (editor := self.editor):
+        editor = self.editor
+        if not editor:
             return
-        paths, choices = [item.path for item in self._chosen()], editor.destinations()
+        paths = [item.path for item in self._chosen()]
+        choices = editor.destinations()
         if self._folders.has_focus and (folder := self._folder):
             others = [name for name in choices if name != folder]
             self._ask(PickFolder(f"Merge {folder} into", partial(editor.rename_folder, folder), others))
@@ -105,7 +111,8 @@ class Review(Vertical, SessionWidget, can_focus=True):
             self._ask(PickFolder(f"Move {what} to", partial(editor.move, paths), choices))
 
     def action_rename(self) -> None:
-        if not (editor := self.editor):
+        editor = self.editor
+        if not editor:
             return
         if self._folders.has_focus and (folder := self._folder):
             self._ask(Ask("Rename the folder; use / to nest it", partial(editor.rename_folder, folder), folder))
@@ -121,9 +128,10 @@ class Review(Vertical, SessionWidget, can_focus=True):
         await self.run_action("screen.show('dry-run')")
 
     def action_step_back(self) -> None:
-        self._edit(
-            lambda editor: None if editor.step_back() else self.say("No edit to step back. History undoes moves.")
-        )
+        with self.explained():
+            if self.editor and not self.editor.step_back():
+                self.say("No edit to step back. History undoes moves.")
+            self._edited()
 
     def action_doubts(self) -> None:
         if self.editor and (lines := self.editor.doubtful()):
@@ -147,7 +155,8 @@ class Review(Vertical, SessionWidget, can_focus=True):
         self._look_for(self._search.value)
 
     def action_clear(self) -> None:
-        self._notes.marked, self._search.value = set(), ""
+        self._notes.marked = set()
+        self._search.value = ""
         if self.has_class("searching"):
             self.remove_class("searching")
             self._notes.focus()
@@ -160,7 +169,7 @@ class Review(Vertical, SessionWidget, can_focus=True):
     @on(Input.Submitted)
     @on(Rows.Chosen, "#folders")
     def _go_to_notes(self, event: Input.Submitted | Rows.Chosen) -> None:
-        if getattr(event, "column", None) is None:
+        if isinstance(event, Input.Submitted) or event.column is None:
             self._notes.focus()
 
     @on(Rows.Chosen, "#notes")
@@ -172,12 +181,20 @@ class Review(Vertical, SessionWidget, can_focus=True):
     def _list_notes(self) -> None:
         if not self.editor:
             return
-        found, notes = self._found, self._notes
-        is_same_list = notes.folder == (folder := self._folder if found is None else "\0")
-        lines = self.editor.under(folder) if found is None else self.editor.lines(lambda _, item: item.path in found)
-        title = "Found" if found is not None else "Left in place" if folder is None else folder or "Top level"
-        notes.folder, notes.border_title = folder, Content(f"{printable(title)} {len(lines):,}")
-        notes.show(lines, None if is_same_list else 0)
+        found = self._found
+        shown: str | View | None
+        if found is None:
+            shown = self._folder
+            lines = self.editor.under(shown)
+            title = {None: "Left in place", "": "Top level"}.get(shown) or str(shown)
+        else:
+            shown = View.SEARCH
+            lines = self.editor.lines(lambda _, item: item.path in found)
+            title = "Found"
+        is_same_list = self._notes.folder == shown
+        self._notes.folder = shown
+        self._notes.border_title = Content(f"{printable(title)} {len(lines):,}")
+        self._notes.show(lines, None if is_same_list else 0)
 
     @on(Rows.Highlighted, "#notes")
     def _show_note(self) -> None:
@@ -188,7 +205,8 @@ class Review(Vertical, SessionWidget, can_focus=True):
 
     @work(thread=True, exclusive=True)
     def _look_for(self, query: str) -> None:
-        worker, editor = get_current_worker(), self.editor
+        worker = get_current_worker()
+        editor = self.editor
         if editor is None or not (query.strip() or self.has_class("searching")):
             found = None
         else:  # with no query yet, this reads the notes while the user types
@@ -219,7 +237,7 @@ class Review(Vertical, SessionWidget, can_focus=True):
             if self.editor and self.editor.reload():
                 self._redraw(self._folder)
 
-    def _redraw(self, select: str | None) -> None:
+    def _redraw(self, select: str | View | None) -> None:
         self.can_focus = not self._has_plan
         if self.has_class("empty") == self._has_plan:
             self.toggle_class("empty")
@@ -227,7 +245,8 @@ class Review(Vertical, SessionWidget, can_focus=True):
         if self.editor:
             self._folders.load(self.editor, select)
             ticked = sum(row.ticked for row in self._folders.items if "/" not in (row.folder or ""))
-            doubts = f", {count:,} doubtful (d)" if (count := len(self.editor.doubtful())) else ""
+            doubtful = len(self.editor.doubtful())
+            doubts = f", {doubtful:,} doubtful (d)" if doubtful else ""
             tally = f"{plural(ticked, 'note')} ticked{doubts} · saved in {self.editor.file.name}"
             problem = self.editor.problem and Content.styled(f"The {printable(self.editor.problem)}.", "$text-error")
             self.query_one("#tally", Static).update(problem or tally, layout=False)

@@ -13,19 +13,22 @@ from textual.widgets import Checkbox, Static
 
 from note_archiver.errors import explain
 from note_archiver.events import Event
-from note_archiver.notes.names import base
+from note_archiver.notes.names import base, parent
 from note_archiver.notes.text import printable
+from note_archiver.reasons import Reason
 from note_archiver.tui.panes.history import undo_run
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 from note_archiver.tui.widgets.tick_box import TickBox
-from note_archiver.watching.reports import Decision, Queues
+from note_archiver.watching.reports import Action, Decision, Queues
 
 if TYPE_CHECKING:
     from note_archiver.watching.watcher import Watcher
 
 FEED_KEPT = 2000
 OFF = "Off. Press w, and new notes are filed as they arrive."
+
+TONES = {Action.MOVED: "added", Action.WOULD_MOVE: "folder", Action.WAITS: "doubt", Action.POSTPONED: "doubt"}
 
 
 class Watch(Vertical, SessionWidget):
@@ -74,7 +77,7 @@ class Watch(Vertical, SessionWidget):
         if not (decision and decision.run):
             self.say("Choose a line where a note was moved.")
         elif await undo_run(self, decision.run):
-            self._decisions[self._decisions.index(decision)] = replace(decision, action="undone", run=None)
+            self._decisions[self._decisions.index(decision)] = replace(decision, action=Action.UNDONE, run=None)
             self._feed.refresh()
 
     @on(Checkbox.Changed)
@@ -104,18 +107,14 @@ class Watch(Vertical, SessionWidget):
         self._relay(None)
 
     def on_watch_reported(self, message: Reported) -> None:
-        event, status = message.event, self.query_one("#status", Static)
+        event = message.event
+        status = self.query_one("#status", Static)
         if isinstance(event, Decision):
             self._decisions[:] = [event, *self._decisions[:FEED_KEPT]]
             self._feed.show(self._decisions, self._feed.cursor + bool(self._feed.cursor))
         elif isinstance(event, Queues):
-            for name, title, notes in (
-                ("settling", "Settling", event.settling),
-                ("waiting", "For review", event.review),
-            ):
-                rows = self.query_one(f"#{name}", Rows)
-                rows.border_title = f"{title} {len(notes):,}"
-                rows.show(list(notes.items()))
+            self._show_queue("#settling", "Settling", event.settling)
+            self._show_queue("#waiting", "For review", event.review)
         elif isinstance(event, Exception):
             self.say(explain(event), error=True)
             self.query_one("#on", Checkbox).value = False
@@ -126,19 +125,25 @@ class Watch(Vertical, SessionWidget):
         else:
             status.update(printable(str(event)))
 
+    def _show_queue(self, selector: str, title: str, notes: dict[str, Reason]) -> None:
+        rows = self.query_one(selector, Rows)
+        rows.border_title = f"{title} {len(notes):,}"
+        rows.show(list(notes.items()))
+
 
 def _paint_decision(decision: Decision, width: int) -> Spans:
-    tone = {"moved": "added", "would move": "folder", "waits": "doubt", "later": "doubt"}.get(decision.action, "dim")
-    name, detail = base(decision.path), decision.detail
-    if cell_len(f"{decision.path} {detail}") > width - 21:
-        detail = detail.replace(f"/{name} (", "/ (")
+    detail = decision.detail
+    is_too_wide = cell_len(f"{decision.path} {detail}") > width - 21
+    if is_too_wide and decision.target and base(decision.target) == base(decision.path):
+        detail = replace(decision, target=f"{parent(decision.target)}/").detail
     path = fitted(decision.path, max(16, width - 22 - cell_len(detail))).rstrip()
     return [
         ("dim", f"{decision.clock}  "),
-        (tone, f"{decision.verb:<10} "),
+        (TONES.get(decision.action, "dim"), f"{decision.verb:<10} "),
         ("plain", fitted(f"{path} {detail}", width - 21)),
     ]
 
 
-def _paint_waiting(note: tuple[str, str], width: int) -> Spans:
-    return [("plain", note[0]), ("dim", fitted(f"  {note[1]}", max(1, width - cell_len(note[0]))))]
+def _paint_waiting(note: tuple[str, Reason], width: int) -> Spans:
+    path, reason = note
+    return [("plain", path), ("dim", fitted(f"  {reason}", max(1, width - cell_len(path))))]

@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from note_archiver.errors import ArchiverError, explain
+from note_archiver.notes.names import folded
 from note_archiver.notes.text import printable, printable_lines
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 
@@ -24,7 +25,8 @@ class Dialog(ModalScreen[T | None]):
 
     def box(self, title: str, keys: str = "esc close") -> Vertical:
         box = Vertical(classes="dialog")
-        box.border_title, box.border_subtitle = Content(printable(title)), keys
+        box.border_title = Content(printable(title))
+        box.border_subtitle = keys
         return box
 
 
@@ -38,7 +40,8 @@ class Confirm(Dialog[bool]):
 
     def __init__(self, question: str, verb: str = "Yes") -> None:
         super().__init__()
-        self.question, self._verb = question, verb
+        self.question = question
+        self._verb = verb
 
     def compose(self) -> ComposeResult:
         with self.box("Are you sure?", "y yes · n no"):
@@ -56,7 +59,8 @@ class Question(Dialog[str]):
 
     def __init__(self, title: str, accept: Callable[[str], str | None]) -> None:
         super().__init__()
-        self._title, self._accept = title, accept
+        self._title = title
+        self._accept = accept
         self._problem = Static(id="problem", markup=False)
 
     def answer(self, text: str | None) -> None:
@@ -104,13 +108,15 @@ class PickFolder(Question):
         self._rows.show(self._folders)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        typed, matcher = event.value.strip(), Matcher(event.value.strip())
+        typed = event.value.strip()
+        matcher = Matcher(typed)
         scores = {folder: matcher.match(folder) if typed else 1 for folder in self._folders}
         found = sorted(
-            filter(scores.get, scores), key=lambda folder: (folder.casefold() != typed.casefold(), -scores[folder])
+            filter(scores.get, scores), key=lambda folder: (folded(folder) != folded(typed), -scores[folder])
         )
-        is_new = typed and typed.casefold() not in map(str.casefold, found)
-        self._rows.show(found + [typed] * bool(is_new), 0)
+        if typed and folded(typed) not in map(folded, found):
+            found.append(typed)
+        self._rows.show(found, 0)
 
     def action_step(self, by: int) -> None:
         self._rows.action_step(by)
@@ -121,11 +127,9 @@ class PickFolder(Question):
         self.answer(self._rows.current)
 
     def _paint(self, folder: str, width: int) -> Spans:
-        return (
-            [("plain", fitted(folder, width))]
-            if folder in self._folders
-            else [("added", fitted(f"New folder: {folder}", width))]
-        )
+        if folder in self._folders:
+            return [("plain", fitted(folder, width))]
+        return [("added", fitted(f"New folder: {folder}", width))]
 
 
 class Help(Dialog[None]):

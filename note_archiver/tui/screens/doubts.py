@@ -26,7 +26,8 @@ class Doubts(Dialog[None], SessionWidget):
 
     def __init__(self, editor: PlanEditor, lines: list[Line]) -> None:
         super().__init__()
-        self._editor, self._lines = editor, lines
+        self._editor = editor
+        self._lines = lines
         self._edited: list[bool] = []  # for each note passed, whether the plan was changed
 
     @property
@@ -53,7 +54,8 @@ class Doubts(Dialog[None], SessionWidget):
                 self._next(edited=True)
 
     def action_move(self) -> None:
-        path, editor = self._line.path, self._editor
+        path = self._line.path
+        editor = self._editor
         question = PickFolder(f"Move {path} to", partial(editor.move, [path]), editor.destinations())
         self.app.push_screen(question, lambda result: None if result is None else self._next(edited=True))
 

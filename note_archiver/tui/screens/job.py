@@ -42,7 +42,9 @@ class Job(ModalScreen[T | None], SessionWidget, Generic[T]):
 
     def __init__(self, title: str, task: Callable[["Job[T]"], T], *, can_cancel: bool = True) -> None:
         super().__init__()
-        self._title, self._work, self._can_cancel = title, task, can_cancel
+        self._title = title
+        self._work = task
+        self._can_cancel = can_cancel
         self.failure = ""
         self._cancelled = threading.Event()
         self._lines: list[tuple[str, str]] = []
@@ -50,7 +52,8 @@ class Job(ModalScreen[T | None], SessionWidget, Generic[T]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title, box.border_subtitle = self._title, "esc cancel" if self._can_cancel else ""
+            box.border_title = self._title
+            box.border_subtitle = "esc cancel" if self._can_cancel else ""
             yield Static("Starting…", id="stage", markup=False)
             yield ProgressBar(total=1, show_eta=False, show_percentage=False)
             yield self._trace
@@ -94,7 +97,7 @@ class Job(ModalScreen[T | None], SessionWidget, Generic[T]):
             self.query_one("#stage", Static).update(printable(str(event)))
             self.query_one(ProgressBar).update(total=event.total or 1, progress=event.done if event.total else 0)
         else:
-            self._lines.append(("doubt" if getattr(event, "kind", "") == "refusal" else "plain", str(event)))
+            self._lines.append(("doubt" if event.is_warning else "plain", str(event)))
             self.add_class("tracing")
             self._trace.show(self._lines, len(self._lines))
 

@@ -7,12 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Button, Input, Static
 
-from note_archiver.agent.endpoint import Endpoint
+from note_archiver.choices import ModelChoice
 from note_archiver.errors import ArchiverError, explain
 from note_archiver.events import plural
-from note_archiver.notes.config import user_config_text
 from note_archiver.notes.text import printable
-from note_archiver.settings import Settings, save_model
 from note_archiver.tui.screens.dialogs import Dialog
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, fitted
@@ -40,11 +38,9 @@ class ModelScreen(Dialog[None], SessionWidget):
 
     def on_mount(self) -> None:
         with self.explained():
-            settings = self.session.settings()
-            self.query_one("#url", Input).value, self.query_one("#model", Input).value = (
-                settings.base_url,
-                settings.model,
-            )
+            choice = self.session.model.in_effect()
+            self.query_one("#url", Input).value = choice.base_url or ""
+            self.query_one("#model", Input).value = choice.model or ""
 
     @on(Rows.Chosen)
     def _picked(self) -> None:
@@ -56,7 +52,7 @@ class ModelScreen(Dialog[None], SessionWidget):
     def _test(self) -> None:
         with self.explained():
             self._show("Connecting…", [])
-            self._list_models(Endpoint.of(self._typed()))
+            self._list_models(self._typed())
 
     @on(Input.Submitted, "#model")
     @on(Button.Pressed, "#use, #save, #local")
@@ -64,23 +60,23 @@ class ModelScreen(Dialog[None], SessionWidget):
         with self.explained():
             typed = replace(self._typed(), model="") if event.control.id == "local" else self._typed()
             if typed.model:
-                Endpoint.of(typed)
+                typed.recipient()  # fails on a wrong address
             if event.control.id == "save":
-                save_model(user_config_text(), typed.model, typed.base_url)
-            self.session.flags |= {"model": typed.model, "base_url": typed.base_url}
+                typed.save()
+            self.session.model = typed
             self.dismiss()
 
-    def _typed(self) -> Settings:
-        url, model = (self.query_one(name, Input).value.strip() for name in ("#url", "#model"))
-        return replace(self.session.settings(), base_url=url, model=model)
+    def _typed(self) -> ModelChoice:
+        model = self.query_one("#model", Input).value.strip()
+        base_url = self.query_one("#url", Input).value.strip()
+        return ModelChoice(model, base_url)
 
     @work(thread=True, exclusive=True)
-    def _list_models(self, endpoint: Endpoint) -> None:
-        from note_archiver.agent.server import Server
-
+    def _list_models(self, choice: ModelChoice) -> None:
         try:
-            models = Server(endpoint, timeout=8).models()
-            where = f"Notes would go to {endpoint.recipient}." if endpoint.recipient else "Notes stay on this machine."
+            models = choice.models_on_server()
+            recipient = choice.recipient()
+            where = f"Notes would go to {recipient}." if recipient else "Notes stay on this machine."
             self.call_later(self._show, f"Connected: {plural(len(models), 'model')}. {where}", models)
         except (ArchiverError, OSError) as error:
             self.call_later(self._show, explain(error), [])

@@ -14,12 +14,12 @@ from textual.suggester import Suggester
 from textual.widgets import Button, Checkbox, DirectoryTree, Footer, Input, Static
 from textual.worker import get_current_worker
 
+from note_archiver.choices import notes_folder, pasted_path, recent_folders
 from note_archiver.errors import ArchiverError, Cancelled, explain
 from note_archiver.events import Event, plural
 from note_archiver.notes.names import PLAN_NAME
-from note_archiver.notes.sandbox import Sandbox, typed_path
 from note_archiver.notes.text import UNPRINTABLE, printable
-from note_archiver.state import recent_folders
+from note_archiver.plan.model import Scope
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 from note_archiver.tui.widgets.tick_box import TickBox
@@ -27,7 +27,8 @@ from note_archiver.tui.widgets.top_bar import TopBar
 
 
 class FolderTree(DirectoryTree):
-    ICON_NODE, ICON_NODE_EXPANDED = "▸ ", "▾ "
+    ICON_NODE = "▸ "
+    ICON_NODE_EXPANDED = "▾ "
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("backspace", "up", "Up a level", tooltip="Browse from the folder above"),
         Binding("j", "cursor_down", show=False),
@@ -64,7 +65,8 @@ class PickScreen(Screen[bool], SessionWidget):
     def compose(self) -> ComposeResult:
         yield TopBar()
         with Vertical(id="choice") as choice:
-            choice.border_title, choice.border_subtitle = "Which folder holds your notes?", "→ completes · enter opens"
+            choice.border_title = "Which folder holds your notes?"
+            choice.border_subtitle = "→ completes · enter opens"
             suggester = FolderSuggester(use_cache=False, case_sensitive=True)
             yield Input(
                 placeholder="Type or paste a path, or pick one below", id="path", suggester=suggester, compact=True
@@ -109,13 +111,13 @@ class PickScreen(Screen[bool], SessionWidget):
 
     @on(Input.Changed, "#path")
     def _typed(self, event: Input.Changed) -> None:
-        self.query_one("#resume").disabled = not os.path.isfile(typed_path(event.value) / PLAN_NAME)
+        self.query_one("#resume").disabled = not os.path.isfile(pasted_path(event.value) / PLAN_NAME)
         if event.value.strip():
-            self._count(typed_path(event.value))
+            self._count(pasted_path(event.value))
 
     @on(Input.Submitted)
     def _opened(self) -> None:
-        self.action_go(self.query_one("#resume").disabled or any(self._scope().values()))
+        self.action_go(self.query_one("#resume").disabled or self._scope() != Scope())
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.action_go(event.button.id == "plan")
@@ -125,7 +127,8 @@ class PickScreen(Screen[bool], SessionWidget):
         with self.explained():
             if not typed.strip():
                 raise ArchiverError("Choose a folder first.")
-            self.session.folder, self.session.scope = Sandbox(typed_path(typed)).root, self._scope()
+            self.session.folder = notes_folder(pasted_path(typed))
+            self.session.scope = self._scope()
             self.dismiss(anew)
 
     def action_back(self) -> None:
@@ -134,9 +137,12 @@ class PickScreen(Screen[bool], SessionWidget):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "back" or self.session.folder is not None
 
-    def _scope(self) -> dict[str, object]:
-        boxes: dict[str, object] = {str(box.id): box.value for box in self.query(Checkbox)}
-        return boxes | {"goal": self.query_one("#goal", Input).value.strip()}
+    def _scope(self) -> Scope:
+        return Scope(
+            everything=self.query_one("#everything", Checkbox).value,
+            rename=self.query_one("#rename", Checkbox).value,
+            goal=self.query_one("#goal", Input).value.strip(),
+        )
 
     def _choose(self, folder: Path) -> None:
         self.query_one("#path", Input).value = str(folder)
@@ -154,9 +160,9 @@ class PickScreen(Screen[bool], SessionWidget):
 
         try:
             loose, filed = count_notes(folder, stop_if_stale)
-            text = (
-                f"{plural(loose, 'loose note')}, {filed:,} in folders" + ", and a plan" * (folder / PLAN_NAME).is_file()
-            )
+            text = f"{plural(loose, 'loose note')}, {filed:,} in folders"
+            if (folder / PLAN_NAME).is_file():
+                text += ", and a plan"
         except (ArchiverError, OSError, ValueError) as error:
             text = explain(error)
         if not worker.is_cancelled:

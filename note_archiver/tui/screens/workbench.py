@@ -59,18 +59,22 @@ class Workbench(Screen[None], SessionWidget):
 
     def take(self, opened: Opened | None) -> None:
         gc.freeze()  # a large plan is many objects, and each sweep of them would delay a key press
-        self.query_one(Review).load(opened.editor if opened else None, opened.message if opened else "")
+        if opened is None:
+            self.query_one(Review).load(None)
+        else:
+            self.query_one(Review).load(opened.editor, str(opened.why_nothing or ""))
+            remarks = [str(remark) for remark in (opened.interruption, *opened.remarks) if remark]
+            if remarks:
+                self.say("\n".join(remarks), error=opened.has_failure)
         self._show("review")
-        remarks = opened.remarks if opened else []
-        if remarks:
-            self.say("\n".join(remark for remark, _ in remarks), error=any(is_error for _, is_error in remarks))
 
     def action_show(self, name: str) -> None:
         self.app.clear_notifications()
         self._show(name)
 
     def _show(self, name: str) -> None:
-        if (tabs := self.query_one(Tabs)).active == name:
+        tabs = self.query_one(Tabs)
+        if tabs.active == name:
             self._panes[name].enter()
         tabs.active = name
 
@@ -93,5 +97,7 @@ class Workbench(Screen[None], SessionWidget):
     @on(Undone)
     @work(exclusive=True)
     async def _undone(self) -> None:
-        if self.session.has_plan() and (opened := await self.app.push_screen_wait(opening(self.session, anew=False))):
+        if not self.session.has_plan():
+            return
+        if opened := await self.app.push_screen_wait(opening(self.session, anew=False)):
             self.query_one(Review).load(opened.editor)

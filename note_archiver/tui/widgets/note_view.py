@@ -26,7 +26,8 @@ class NoteView(Rows[Spans]):
         self._shown: tuple[Line | None, str] = (None, "")
 
     def show_note(self, line: Line | None, text: str = "") -> None:
-        self._shown, width = (line, text), max(self.content_region.width - 1, 10)
+        self._shown = (line, text)
+        width = max(self.content_region.width - 1, 10)
         self.border_title = Content(printable(line.path) if line else "Note")
         rule: Spans = [("dim", "─" * width)]
         self.show([*_why(line, width), rule, *_wrapped(text, line.quote, width, self.app.console)] if line else [], 0)
@@ -42,19 +43,28 @@ class NoteView(Rows[Spans]):
 
 
 def _why(line: Line, width: int) -> list[Spans]:
-    known = line.known
-    planned = known if known and known.folder == line.folder else None
-    if line.folder is None:
-        facts = {"Stays": line.item.rest}
-    else:
-        strength = f"  {planned.confidence:.0%}" + ", sure" * planned.sure if planned else ""
-        facts = {
-            "Goes to" if line.item.ticked else "Maybe": (line.folder or ".") + strength,
-            "Because": str(planned.reason or "the model chose it" * (planned.by == "model")) if planned else "",
-            "Or else": line.runner_up or "",
-            "Like": ", ".join(map(base, known.similar)) if known else "",
-        }
+    facts = {"Stays": line.item.rest} if line.folder is None else _facts(line)
     return [[("dim", f"{label:<9}"), ("plain", fitted(text, width - 9))] for label, text in facts.items() if text]
+
+
+def _facts(line: Line) -> dict[str, str]:
+    known = line.known
+    where = line.folder or "."
+    because = ""
+    if known and known.folder == line.folder:
+        where += f"  {known.confidence:.0%}"
+        if known.sure:
+            where += ", sure"
+        if known.reason:
+            because = str(known.reason)
+        elif known.by == "model":
+            because = "the model chose it"
+    return {
+        "Goes to" if line.item.ticked else "Maybe": where,
+        "Because": because,
+        "Or else": line.runner_up or "",
+        "Like": ", ".join(map(base, known.similar)) if known else "",
+    }
 
 
 def _wrapped(text: str, quote: str, width: int, console: Console) -> Iterator[Spans]:

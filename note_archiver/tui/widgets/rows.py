@@ -60,7 +60,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def __init__(self, paint: Callable[[T, int], Spans], *, id: str, title: str = "", empty: str = "") -> None:
         super().__init__(id=id)
-        self._paint, self.empty = paint, empty
+        self._paint = paint
+        self.empty = empty
         self.border_title = title
         self.items: Sequence[T] = ()
         self.cursor = 0
@@ -94,18 +95,23 @@ class Rows(ScrollView, Generic[T], can_focus=True):
             self.post_message(self.Chosen(self))
 
     def on_click(self, event: events.Click) -> None:
-        if (spot := event.get_content_offset(self)) is not None and (row := spot.y + self.scroll_offset.y) < len(
-            self.items
-        ):
+        spot = event.get_content_offset(self)
+        if spot is None:
+            return
+        row = spot.y + self.scroll_offset.y
+        if row < len(self.items):
             self.go_to(row)
             self.post_message(self.Chosen(self, spot.x))
 
     def render_line(self, y: int) -> Strip:
-        row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        row = y + self.scroll_offset.y
+        width = self.scrollable_content_region.width
         if row < len(self.items):
             spans = self._paint(self.items[row], width)
+        elif self.items:
+            spans = []
         else:
-            spans = [("dim", line) for line in ([] if self.items else self.empty.split("\n"))[y : y + 1]]
+            spans = [("dim", line) for line in self.empty.split("\n")[y : y + 1]]
         is_cursor = self.has_cursor and row == self.cursor and bool(self.items)
         base = self._tone("cursor" if is_cursor else "plain")
 

@@ -17,9 +17,10 @@ from note_archiver.notes.note import is_note
 READS = (events.FileOpenedEvent, events.FileClosedNoWriteEvent)
 
 
-class Hints(events.FileSystemEventHandler):
+class FileEvents(events.FileSystemEventHandler):
     def __init__(self, root: Path, wake: threading.Event) -> None:
-        self._root, self._wake = root, wake
+        self._root = root
+        self._wake = wake
         self._observer: BaseObserver | None = None
         self._reports_closing = False
         self._lock = threading.Lock()
@@ -46,7 +47,9 @@ class Hints(events.FileSystemEventHandler):
     def saves(self, path: str) -> int:
         """How often the note was seen being saved. A write that is still open counts as many."""
         with self._lock:
-            return self._saves[path] + 2 * (path in self._unfinished)
+            if path in self._unfinished:
+                return self._saves[path] + 2
+            return self._saves[path]
 
     def keep_only(self, paths: set[str]) -> None:
         with self._lock:
@@ -65,7 +68,8 @@ class Hints(events.FileSystemEventHandler):
 
     def _count(self, event: events.FileSystemEvent, path: str) -> None:
         if isinstance(event, events.FileMovedEvent):
-            if is_note(target := self._relative(event.dest_path)):
+            target = self._relative(event.dest_path)
+            if is_note(target):
                 self._saves[target] += self._saves.pop(path, 1)
         elif isinstance(event, events.FileClosedEvent) and is_note(path):
             self._saves[path] += 1

@@ -1,0 +1,106 @@
+"""The one path from a folder's files to decisions about its notes.
+
+    list_files → read_notes → draft      for a plan
+                            → sort_new   for the watcher
+
+A plan runs it once. The watcher keeps one and runs it again, which costs only what has changed.
+The engine is imported when it is first needed.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from note_archiver.events import Report
+from note_archiver.moving.corrections import History
+from note_archiver.moving.mover import Mover
+from note_archiver.notes.note import Note, Reader, Reading, is_document
+from note_archiver.notes.sandbox import Sandbox
+from note_archiver.notes.scan import Listing, Version, scan
+from note_archiver.notes.survey import Survey, survey
+from note_archiver.plan.model import Entry, Plan, Scope
+from note_archiver.settings import Settings
+from note_archiver.sorting.rules import Corrections
+
+if TYPE_CHECKING:
+    from note_archiver.sorting.engine import Engine
+
+DRIFT = 0.05  # the share of filed notes that may change before the folders are learnt anew
+
+
+class Pipeline:
+    def __init__(self, sandbox: Sandbox, mover: Mover, settings: Callable[[], Settings], report: Report) -> None:
+        self._sandbox = sandbox
+        self._vault = mover.vault
+        self._settings = settings
+        self._report = report
+        self.history = History(mover.journal)
+        self.listing = Listing()
+        self.survey = Survey()
+        self.reading = Reading()
+        self.corrections = Corrections()
+        self._versions_read: dict[str, Version] = {}
+        self._engine: Engine | None = None
+        self._learnt_from: object = None
+        self._filed_changes = 0  # since the engine was made
+
+    def list_files(self, *, everything: bool = False) -> None:
+        """Find which notes are loose and which are filed. With `everything`, filed notes may move too."""
+        self.listing = scan(self._sandbox, self._report)
+        self.survey = survey(self._sandbox, self._settings(), self.listing)
+        movable = self.survey.loose + self.survey.filed if everything else self.survey.loose
+        if any(map(is_document, movable)):
+            self._vault.refresh(self._report, self.listing)
+            self.survey.set_aside(self._vault.linked_documents(movable))
+
+    def read_notes(self) -> None:
+        """Read the notes that are new or changed, and see what the user did with those that we moved."""
+        versions = {path: self.listing.files[path] for path in (*self.survey.loose, *self.survey.filed)}
+        before = self.reading.notes
+        notes = {path: note for path, note in before.items() if versions.get(path) == self._versions_read[path]}
+        reader = Reader(self._sandbox, self._settings().candidate_encodings)
+        fresh = reader.read([path for path in versions if path not in notes], self._report)
+        changed = (before.keys() - notes.keys()) | fresh.notes.keys()
+        self._filed_changes += sum(not self.survey.is_loose(path) for path in changed)
+        self.reading = Reading(notes | fresh.notes, fresh.failed)
+        self._versions_read = versions
+        self.corrections = self.history.corrections(self.listing, self.reading.notes, self.survey.is_loose)
+
+    def draft(self, scope: Scope) -> Plan:
+        """Decide on every note that may move."""
+        from note_archiver.sorting.draft import draft
+
+        return draft(self.survey, self.reading, self.corrections, scope, self._settings(), self._report)
+
+    def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
+        """Decide on these loose notes alone, without studying the filed ones again."""
+        from note_archiver.sorting.draft import checked
+
+        if not notes:
+            return []
+        engine = self.engine()
+        entries = engine.sort_new(notes) if engine else self._new_engine(notes).sort_loose()
+        return checked(entries, self.survey, self.corrections)
+
+    def engine(self) -> "Engine | None":
+        """The engine that has learnt the folders, if there are any. It is kept until it is out of date."""
+        from note_archiver.sorting.draft import sortable
+
+        lessons = (self.survey.folders, self.corrections.rejected, self._settings())
+        if lessons != self._learnt_from or self._filed_changes > DRIFT * len(self.survey.filed):
+            self._engine = None  # let go of the old one first
+            self._learnt_from = None
+            if self.survey.folders:
+                returned = [path for path in self.survey.loose if path in self.corrections.rejected]
+                self._engine = self._new_engine(sortable(returned, self.reading))
+            self._learnt_from = lessons
+            self._filed_changes = 0
+        if self._engine:
+            self._engine.corrections = self.corrections
+        return self._engine
+
+    def _new_engine(self, loose: Sequence[Note]) -> "Engine":
+        from note_archiver.sorting.draft import sortable
+        from note_archiver.sorting.engine import Engine
+
+        filed = sortable(self.survey.filed, self.reading)
+        return Engine(loose, filed, self.survey.folders, self.corrections, self._settings(), self._report)

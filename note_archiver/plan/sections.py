@@ -1,0 +1,66 @@
+"""Edits to a plan's sections. They go by its syntax alone, so its prose may be in any language."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from note_archiver.notes.note import is_note
+from note_archiver.plan.document import Item, Section
+from note_archiver.plan.markup import CODE_SPAN, span_text
+
+COLONS = (":", "：")
+
+
+def left_in_place(sections: Sequence[Section]) -> tuple[Section | None, list[Item]]:
+    """The commentary that lists files as ``- `path`: why``, and the notes among those files."""
+    best = None
+    files: list[Item] = []
+    for section in sections:
+        if section.folder is None:
+            found = [item for item in map(_left_item, section.lines) if item]
+            if len(found) > len(files):
+                best = section
+                files = found
+    placed = [section.paths for section in sections if section.paths]
+    notes = [item for item in files if is_note(item.path)]
+    return best, [item for item in notes if not any(item.path in paths for paths in placed)]
+
+
+def remove_notes(sections: list[Section], paths: Collection[str]) -> None:
+    left_section, left_notes = left_in_place(sections)
+    left_paths = {item.path for item in left_notes if item.path in paths}
+    for place, section in enumerate(sections):
+        if section is left_section and left_paths:
+            kept = [line for line in section.lines if not _is_about(_left_item(line), left_paths)]
+            sections[place] = replace(section, lines=kept)
+        elif not section.paths.isdisjoint(paths):
+            kept = [line for line in section.lines if not _is_about(line, paths)]
+            sections[place] = replace(section, lines=kept)
+
+
+def add_lines(sections: list[Section], folder: str, lines: Sequence[str | Item]) -> None:
+    """To the end of the folder's section, which is made if need be."""
+    names = (folder, folder or ".")
+    place = next((place for place, section in enumerate(sections) if section.folder in names), None)
+    if place is None:
+        folder_places = [place for place, section in enumerate(sections) if section.folder is not None]
+        place = 1 + max(folder_places, default=min(1, len(sections) - 1))
+        sections.insert(place, Section(folder))
+    old = list(sections[place].lines)
+    while old and not old[-1]:
+        old.pop()
+    ends_in_a_note = bool(old) and isinstance(old[-1], Item)
+    if lines and not ends_in_a_note:
+        old.append("")
+    sections[place] = replace(sections[place], lines=[*old, *lines, ""])
+
+
+def _is_about(line: str | Item | None, paths: Collection[str]) -> bool:
+    return isinstance(line, Item) and line.path in paths
+
+
+def _left_item(line: str | Item) -> Item | None:
+    text = str(line)
+    span = CODE_SPAN.match(text, 2) if text.startswith("- ") else None
+    if span is None or not text.startswith(COLONS, span.end()):
+        return None
+    return Item(span_text(span), ticked=False, rest=text[span.end() + 1 :].strip(" `"))

@@ -1,0 +1,134 @@
+"""Puts settled notes through the pipeline, and moves those that it is sure of."""
+
+import os
+from collections.abc import Iterator, Mapping
+
+from note_archiver.archiver import Archiver
+from note_archiver.errors import ArchiverError, explain
+from note_archiver.moving.requests import MoveRequest
+from note_archiver.notes.names import base
+from note_archiver.notes.privacy import why_not_sorted
+from note_archiver.notes.scan import Version
+from note_archiver.plan.evidence import folder_problem
+from note_archiver.plan.model import Entry
+from note_archiver.reasons import Reason
+from note_archiver.reasons.watching import Waits
+from note_archiver.state import folder_state
+from note_archiver.watching.holds import Holds
+from note_archiver.watching.reports import Action, Decision
+from note_archiver.watching.state_file import Waiting
+
+
+class AutoFiler:
+    def __init__(self, archiver: Archiver, *, dry_run: bool, accept_unknown: bool) -> None:
+        self._archiver = archiver
+        self._mover = archiver.mover
+        self._dry_run = dry_run
+        self._accept_unknown = accept_unknown
+        self.pipeline = archiver.pipeline()
+        self.holds = Holds(archiver, self.pipeline, read_only=dry_run)
+
+    def start(self, old_holds: Mapping[str, Waiting] | None) -> None:
+        self._read()
+        if not self.pipeline.survey.folders and not self._archiver.settings.rules:
+            raise ArchiverError("There are no folders to file into yet. Make a plan and apply it first.")
+        self.holds.start(old_holds)
+        self._update_holds()
+        self._warm_up()
+
+    def refresh(self) -> None:
+        """See where every note is now."""
+        self._read()
+        self._update_holds()
+
+    def prepare(self) -> None:
+        """Do all the work that does not depend on which note is to be filed."""
+        self.refresh()
+        self._warm_up()
+
+    def check_folder(self) -> None:
+        if folder_state(self._archiver.root) != self._archiver.state:
+            raise ArchiverError(f"{self._archiver.root} is another folder now.")
+
+    def decide(self, settled: dict[str, Version]) -> Iterator[Decision]:
+        """One decision for each of these notes that is still as it was when it settled."""
+        with self._mover.turn():
+            self.prepare()
+            current = [path for path, version in settled.items() if self.pipeline.listing.files.get(path) == version]
+            notes = []
+            for path in current:
+                if decision := self._left_unsorted(path):
+                    yield decision
+                else:
+                    notes.append(self.pipeline.reading.notes[path])
+            for entry in self.pipeline.sort_new(notes):
+                if decision := self._act_on(entry):
+                    yield decision
+
+    def _read(self) -> None:
+        self.check_folder()
+        self._archiver.reload_settings()
+        self.pipeline.list_files()
+        self.pipeline.read_notes()
+
+    def _update_holds(self) -> None:
+        self.holds.update()
+        self.holds.save()
+
+    def _warm_up(self) -> None:
+        self._mover.vault.refresh(self._archiver.report, self.pipeline.listing)
+        self.pipeline.engine()
+
+    def _left_unsorted(self, path: str) -> Decision | None:
+        reading = self.pipeline.reading
+        if path not in reading.notes:
+            why_unread = reading.failed.get(path) or self.pipeline.survey.staying.get(path)
+            return Decision(path, Action.STAYS, why_unread or Waits.IGNORED())
+        if reason := why_not_sorted(reading.notes[path]):
+            return Decision(path, Action.STAYS, reason)
+        if reason := self.holds.on(reading.notes[path]):
+            return Decision(path, Action.WAITS, reason)
+        return None
+
+    def _act_on(self, entry: Entry) -> Decision | None:
+        if entry.folder is not None and entry.ticked and entry.sure:
+            return self._move(entry, entry.folder)
+        reason = entry.reason
+        if entry.path in self.pipeline.corrections.undone:
+            reason = Waits.UNDONE()
+        self.holds.keep_verdict(self.pipeline.reading.notes[entry.path], reason)
+        return Decision(entry.path, Action.WAITS, reason or _doubt(entry), is_doubtful=reason is None)
+
+    def _move(self, entry: Entry, folder: str) -> Decision | None:
+        path = entry.path
+        vault = self._mover.vault
+        if problem := folder_problem(folder, vault.sandbox):
+            return Decision(path, Action.WAITS, Waits.BAD_RULE(problem=problem))
+        try:
+            if Version.of(os.lstat(vault.sandbox.locate(path))) != vault.listing.files.get(path):
+                return None
+            changes = self._mover.compile([MoveRequest(path, folder, base(path))])
+        except OSError as error:
+            return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=explain(error)))
+        if not changes.moves:
+            return Decision(path, Action.WAITS, Waits.CANNOT_MOVE(problem=changes.skipped[0]))
+        if interruption := self._mover.interruption():
+            return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=interruption))
+        if changes.unknown and not self._accept_unknown:
+            return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=changes.blind_spot()))
+        move = changes.moves[0]
+        if self._dry_run:
+            return Decision(path, Action.WOULD_MOVE, entry.reason, move.target, entry.confidence)
+        try:
+            run = self._mover.execute_or_revert(changes)
+        except ArchiverError as error:
+            return Decision(path, Action.WAITS, Waits.CANNOT_MOVE(problem=str(error)))
+        vault.follow(changes)
+        self.holds.known.moved(move, self.pipeline.reading.notes[path])
+        return Decision(path, Action.MOVED, entry.reason, move.target, entry.confidence, run.id)
+
+
+def _doubt(entry: Entry) -> Reason:
+    if entry.folder is None or not entry.is_a_lead:
+        return Waits.NO_LIKENESS()
+    return Waits.UNSURE(folder=entry.folder, confidence=entry.confidence)
