@@ -51,7 +51,8 @@ def test_a_hexo_post_can_be_moved_and_renamed_by_a_typed_plan(root):
     [
         ("rust.md", {"rust/traits.md": "x", "rust/crab.png": ""}),
         ("images.md", {"images/p.png": ""}),
-        ("Receipts.md", {"Receipts/May.pdf": ""}),
+        ("Receipts.md", {"Receipts/May.pdf": "", "Receipts/June.pdf": "", "Receipts/sums.xlsx": ""}),
+        ("Inbox.md", {"Inbox/scan.png": ""}),
         ("Photos.md", {f"Photos/{n}.jpg": "" for n in range(30)}),
         ("maps.md", {"maps/coast.png": "", "b.md": "![](maps/coast.png)"}),
         ("package.md", {"package.json": "{}"}),

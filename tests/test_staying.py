@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from note_archiver.errors import ArchiverError
 from note_archiver.notes.config import read_settings
 from note_archiver.notes.diaries import is_date_name, is_diary_folder
 from note_archiver.notes.names import says_nothing
@@ -62,6 +63,20 @@ def test_an_ignore_pattern_works_as_people_write_it(root, line, path):
 def test_an_ignore_file_works_as_notepad_saves_it(root, name, encoding):
     found = surveyed(root, {name: "私人/".encode(encoding), "私人/a.md": "x", "Open/b.md": "x"})
     assert (found.filed, found.folders) == (["Open/b.md"], ["Open"])
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{"Work/.noteignore": "/Reviews"}, {"../.noteignore": "notes/Work/Reviews/"}, {"../.noteignore": "reviews"}],
+)
+def test_an_ignore_file_counts_in_a_subfolder_and_above_the_notes(root, rules):
+    found = surveyed(root, rules | {"Work/Reviews/a.md": "x", "Work/b.md": "x"})
+    assert (found.filed, found.folders) == (["Work/b.md"], ["Work"])
+
+
+def test_an_ignore_file_that_is_only_in_the_cloud_is_not_passed_over(root):
+    with pytest.raises(ArchiverError, match="noteignore: in the cloud"):
+        surveyed(root, ["..noteignore.icloud", "a.md"])
 
 
 def test_an_exception_and_an_anchor_still_count(root):

@@ -10,6 +10,7 @@ from note_archiver.notes.conventions import MANIFESTS, NOTION_NAME, Conventions
 from note_archiver.notes.git import KeptOutOfGit
 from note_archiver.notes.ignoring import IgnorePatterns
 from note_archiver.notes.names import TEXT_SUFFIXES, base, folded, join, parent, stem, suffix
+from note_archiver.notes.survey import inboxes
 from note_archiver.reasons.files import Owned
 
 NOTE_SUFFIXES = TEXT_SUFFIXES | {".canvas", ".base"}  # these are never another note's attachment
@@ -126,11 +127,12 @@ class Attachments:
 
     @cached_property
     def _conventions(self) -> Conventions:
-        return Conventions(self._vault.sandbox, self._vault.listing)
+        listing = self._vault.listing
+        return Conventions(self._vault.sandbox, listing, inboxes(self._vault.settings, listing))
 
     @cached_property
     def _ignored(self) -> IgnorePatterns:
-        return IgnorePatterns(self._vault.sandbox, self._vault.settings)
+        return IgnorePatterns(self._vault.sandbox, self._vault.settings, self._vault.listing)
 
     @cached_property
     def _kept_out_of_git(self) -> KeptOutOfGit:

@@ -64,7 +64,7 @@ DATED_SHARE = 0.6
 
 
 class Conventions:
-    def __init__(self, sandbox: Sandbox, listing: Listing) -> None:
+    def __init__(self, sandbox: Sandbox, listing: Listing, inboxes: Iterable[str]) -> None:
         self._notes: dict[str, list[str]] = defaultdict(list)  # by folder
         self._others: dict[str, list[str]] = defaultdict(list)
         for path in listing.files:
@@ -76,6 +76,7 @@ class Conventions:
         self._note_stems = {_without_extension(path) for notes in self._notes.values() for path in notes}
         self._configured = _obsidian_paths(sandbox)
         self._projects = listing.projects
+        self._with_inbox = _with_ancestors(inboxes)
 
         self._owners: dict[str, Reason | None] = {"": None}
         for folder in sorted(listing.folders):  # so that each comes after its parent
@@ -97,8 +98,10 @@ class Conventions:
         """As Hexo's `trip/` beside `trip.md`: it has a note's name, and holds that note's pictures and no writing."""
         if folder not in self._with_others or folder in self._with_text or folded(folder) not in self._note_stems:
             return False
+        if len(self._notes.get(folder, ())) > len(self._others.get(folder, ())):
+            return False  # mostly PDFs or the like, which the user files there
         is_shared = folded(folder) in self._configured or MEDIA_NAME.fullmatch(bare_name(folder))
-        return not (is_shared or _reason_by_name(folder) or self._is_project(folder))
+        return not (is_shared or folder in self._with_inbox or _reason_by_name(folder) or self._is_project(folder))
 
     def owner_of_note(self, path: str, *, in_inbox: bool) -> Reason | None:
         folder = parent(path)
@@ -125,6 +128,8 @@ class Conventions:
             return Owned.OTHER_VAULT() if folder in self._projects else Owned.REPOSITORY()
         if _mostly_dated(self._notes.get(folder, [])):
             return Owned.JOURNAL()
+        if folder in self._with_inbox:
+            return None
         holds_no_notes = folder in self._with_others and folder not in self._with_notes
         is_for_media = folder not in self._with_text and MEDIA_NAME.fullmatch(bare_name(folder))
         if holds_no_notes or is_for_media or self.is_asset_folder(folder):

@@ -5,6 +5,7 @@ counts in each, because ignoring too little would leak a note.
 """
 
 import codecs
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,9 +14,12 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from note_archiver.errors import ArchiverError, Unreadable
-from note_archiver.notes.names import folded
+from note_archiver.notes.names import base, folded, join, parent
+from note_archiver.notes.outside import folders_above, is_home
 from note_archiver.notes.sandbox import Sandbox
+from note_archiver.notes.scan import Listing
 from note_archiver.notes.text import decode
+from note_archiver.reasons.files import Unread
 from note_archiver.settings import Settings
 
 IGNORE_FILES = (".noteignore", ".noteignore.txt")  # Notepad adds the extension unasked
@@ -26,14 +30,32 @@ QUOTES = "\"'`“”"
 
 
 class IgnorePatterns:
-    def __init__(self, sandbox: Sandbox, settings: Settings) -> None:
-        lines = [line for name in IGNORE_FILES for line in _lines_of(name, sandbox)]
-        lines += settings.ignore
-        patterns = [pattern for line in lines for pattern in _patterns(line, sandbox.root)]
-        self._spec = GitIgnoreSpec.from_lines(patterns) if patterns else None
+    """As with git, a file may lie in any folder, above the notes too, and its paths start there."""
+
+    def __init__(self, sandbox: Sandbox, settings: Settings, listing: Listing) -> None:
+        self._specs: dict[str, GitIgnoreSpec] = {}  # by the folded location of the file's folder, with its slash
+        self._top = _location(sandbox.root)
+        self._add(sandbox.root, [*_lines_in(sandbox, ""), *settings.ignore])
+        for path in (*listing.hidden, *listing.unopened):
+            if parent(path) and base(path) in IGNORE_FILES:
+                self._add(sandbox.root / parent(path), _lines_in(sandbox, parent(path)))
+        for above in folders_above(sandbox.root):
+            if not is_home(above) and any(os.path.isfile(above / name) for name in IGNORE_FILES):
+                self._add(above, _lines_in(Sandbox(above), ""))
+
+    def _add(self, folder: Path, lines: list[str]) -> None:
+        patterns = [pattern for line in lines for pattern in _patterns(line, folder)]
+        if patterns:
+            self._specs[_location(folder)] = GitIgnoreSpec.from_lines(patterns)
 
     def ignores(self, path: str) -> bool:
-        return self._spec is not None and self._spec.match_file(folded(path))
+        if not self._specs:
+            return False
+        location = self._top + folded(path)
+        return any(
+            location.startswith(start) and spec.match_file(location.removeprefix(start))
+            for start, spec in self._specs.items()
+        )
 
     def ignores_folder(self, folder: str) -> bool:
         return self.ignores(f"{folder}/")
@@ -48,13 +70,23 @@ def _valid(patterns: Iterable[str]) -> list[str]:
     return valid
 
 
-def _lines_of(name: str, sandbox: Sandbox) -> list[str]:
-    if not sandbox.exists(name):
-        return []
-    try:
-        return _possible_text(sandbox.read(name, hidden=True)).splitlines()
-    except Unreadable as error:
-        raise ArchiverError(f"{sandbox.root / name}: {error}") from error
+def _location(folder: Path) -> str:
+    return f"{folded(folder.as_posix())}/"
+
+
+def _lines_in(sandbox: Sandbox, folder: str) -> list[str]:
+    """A file that cannot be read stops the command, since we would not know what to keep private."""
+    lines = []
+    for name in IGNORE_FILES:
+        path = join(folder, name)
+        try:
+            if sandbox.exists(path):
+                lines += _possible_text(sandbox.read(path, hidden=True)).splitlines()
+            elif sandbox.exists(join(folder, f".{name}.icloud")):
+                raise Unreadable(Unread.NOT_DOWNLOADED())
+        except Unreadable as error:
+            raise ArchiverError(f"{sandbox.root / path}: {error}") from error
+    return lines
 
 
 def _possible_text(data: bytes) -> str:

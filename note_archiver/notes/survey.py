@@ -58,9 +58,9 @@ class _Exclusions:
     """All that keeps a note or a folder out of sorting, and that can be told without reading a note."""
 
     def __init__(self, sandbox: Sandbox, settings: Settings, listing: Listing) -> None:
-        self.patterns = IgnorePatterns(sandbox, settings)
+        self.patterns = IgnorePatterns(sandbox, settings, listing)
         self._unopened = listing.unopened
-        self._conventions = Conventions(sandbox, listing)
+        self._conventions = Conventions(sandbox, listing, inboxes(settings, listing))
         self._kept_out_of_git = KeptOutOfGit(sandbox.root, listing.folders)
         sites = find_sites(sandbox.root, listing)
         self._in_site = {
