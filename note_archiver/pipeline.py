@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING
 from note_archiver.events import Report
 from note_archiver.moving.corrections import History
 from note_archiver.moving.mover import Mover
+from note_archiver.notes.hubs import hubs
 from note_archiver.notes.note import Note, Reader, Reading, is_document
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing, Version, scan
 from note_archiver.notes.survey import Survey, survey
 from note_archiver.plan.model import Entry, Plan, Scope
+from note_archiver.reasons.files import Owned
 from note_archiver.settings import Settings
 from note_archiver.sorting.rules import Corrections
 
@@ -63,6 +65,7 @@ class Pipeline:
         self._filed_changes += sum(not self.survey.is_loose(path) for path in changed)
         self.reading = Reading(notes | fresh.notes, fresh.failed)
         self._versions_read = versions
+        self.survey.set_aside(hubs(self.reading.notes), Owned.HUB)
         self.corrections = self.history.corrections(self.listing, self.reading.notes, self.survey.is_loose)
 
     def draft(self, scope: Scope) -> Plan:

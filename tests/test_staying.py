@@ -74,6 +74,10 @@ def test_an_ignore_file_counts_in_a_subfolder_and_above_the_notes(root, rules):
     assert (found.filed, found.folders) == (["Work/b.md"], ["Work"])
 
 
+def test_an_ignored_folder_is_sorted_if_it_is_the_one_that_was_chosen(root):
+    assert surveyed(root, {"../.noteignore": "notes/", "a.md": "x"}).loose == ["a.md"]
+
+
 def test_an_ignore_file_that_is_only_in_the_cloud_is_not_passed_over(root):
     with pytest.raises(ArchiverError, match="noteignore: in the cloud"):
         surveyed(root, ["..noteignore.icloud", "a.md"])
@@ -141,6 +145,21 @@ def test_a_folder_note_or_an_index_stays(root):
     assert (found.loose, found.filed) == (moving, ["Dev/Shell/b.md", "Rust/a.md"])
     assert found.folders == ["Dev", "Dev/Shell", "Rust", "Topics"]
     assert found.staying["rust.md"] == Owned.FOLDER_NOTE()
+
+
+def test_a_note_that_others_name_as_their_category_stays(root):
+    fields = [
+        '---\ncategories:\n  - "[[Allotment]]"\n---\n',
+        "up:: [[allotment|Plot]]\n",
+        "parent: [[Allotment#Beds]]\n",
+    ]
+    members = {f"Garden/m{n}.md": field + about("Garden", 50 + n) + "[[Mulch]]" for n, field in enumerate(fields)}
+    write(
+        root, tidy("Garden", "Music") | members | {"Allotment.md": about("Garden", 90), "Mulch.md": about("Garden", 91)}
+    )
+    found = entries(root)
+    assert (found["Allotment.md"].folder, found["Allotment.md"].reason) == (None, Owned.HUB())
+    assert found["Mulch.md"].folder == "Garden"
 
 
 @pytest.mark.parametrize(
@@ -306,6 +325,7 @@ def test_a_misspelt_inbox_is_named(root):
     found = surveyed(root, {".note-archiver.toml": "inbox = ['Captrue', '.\\new\\ ']", "Capture/": "", "New/": ""})
     assert found.inboxes == ["New"]
     assert found.remarks == [Misconfigured.INBOX_MISSPELT(inbox="Captrue", folder="Capture")]
+    assert planned(root).plan.remarks == found.remarks
 
 
 @posix_only

@@ -6,29 +6,27 @@ from collections.abc import Mapping
 
 from note_archiver.notes.names import base, folded, stem
 from note_archiver.notes.note import Note
-from note_archiver.reasons import Reason
-from note_archiver.reasons.files import Owned
 
 MIN_MEMBERS = 3
 HEAD = 2000  # characters; a note names its category at its top
 CATEGORY_FIELD = re.compile(
     r"""
-    ^(?:categor(?:y|ies)|up|parents?|mocs?|topics?|type|分类|类别|上级)[:：]   # a property, or Dataview's `up::`
+    \n(?:categor(?:y|ies)|up|parents?|mocs?|topics?|type|分类|类别|上级)[:：]   # a property, or Dataview's `up::`
     (.*(?:\n[ \t-].*)*)                                                    # its value, or a list of them
     """,
-    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+    re.VERBOSE | re.IGNORECASE,
 )
 LINK_TARGET = re.compile(r"\[\[([^\[\]|#\n]+)")
 
 
-def hubs(notes: Mapping[str, Note]) -> dict[str, Reason]:
+def hubs(notes: Mapping[str, Note]) -> set[str]:
     members = Counter(name for note in notes.values() for name in _categories(note.text[:HEAD]))
     names = {name for name, count in members.items() if count >= MIN_MEMBERS}
-    return {path: Owned.HUB() for path in notes if folded(stem(path)) in names}
+    return {path for path in notes if folded(stem(path)) in names} if names else set()
 
 
 def _categories(text: str) -> set[str]:
     if "[[" not in text:
         return set()
-    targets = (target for value in CATEGORY_FIELD.findall(text) for target in LINK_TARGET.findall(value))
+    targets = (target for value in CATEGORY_FIELD.findall(f"\n{text}") for target in LINK_TARGET.findall(value))
     return {folded(base(target.strip())).removesuffix(".md") for target in targets}

@@ -45,8 +45,14 @@ class IgnorePatterns:
 
     def _add(self, folder: Path, lines: list[str]) -> None:
         patterns = [pattern for line in lines for pattern in _patterns(line, folder)]
-        if patterns:
-            self._specs[_location(folder)] = GitIgnoreSpec.from_lines(patterns)
+        if not patterns:
+            return
+        start = _location(folder)
+        spec = GitIgnoreSpec.from_lines(patterns)
+        way_down = self._top.removeprefix(start)
+        # To choose an ignored folder as the notes folder is to ask for it to be sorted.
+        if not (way_down and self._top.startswith(start) and spec.match_file(way_down)):
+            self._specs[start] = spec
 
     def ignores(self, path: str) -> bool:
         if not self._specs:

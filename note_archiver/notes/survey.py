@@ -48,10 +48,11 @@ class Survey:
     def may_receive(self, folder: str) -> bool:
         return self.off_limits.isdisjoint(lineage(folded(folder)))
 
-    def set_aside(self, attachments: Collection[str]) -> None:
-        self.staying |= {path: Owned.ATTACHMENT() for path in self.loose if path in attachments}
-        self.loose = [path for path in self.loose if path not in attachments]
-        self.filed = [path for path in self.filed if path not in attachments]
+    def set_aside(self, paths: Collection[str], why: Owned = Owned.ATTACHMENT) -> None:
+        """Take out notes that turn out to belong where they are."""
+        self.staying |= {path: why() for path in self.loose if path in paths}
+        self.loose = [path for path in self.loose if path not in paths]
+        self.filed = [path for path in self.filed if path not in paths]
 
 
 class _Exclusions:
@@ -149,9 +150,8 @@ def _remove_archives(found: Survey, listing: Listing) -> None:
     found.archives |= archive_folders(inside_inboxes, [*found.loose, *found.filed])
     found.off_limits |= set(map(folded, found.archives))
     found.folders = [folder for folder in found.folders if folder not in found.archives]
-    found.staying |= {path: Owned.ARCHIVED() for path in found.loose if parent(path) in found.archives}
-    found.loose = [path for path in found.loose if parent(path) not in found.archives]
-    found.filed = [path for path in found.filed if parent(path) not in found.archives]
+    archived = {path for path in (*found.loose, *found.filed) if parent(path) in found.archives}
+    found.set_aside(archived, Owned.ARCHIVED)
 
 
 def _missing_inboxes(settings: Settings, listing: Listing) -> Iterator[Reason]:

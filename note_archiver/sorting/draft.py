@@ -25,7 +25,7 @@ from note_archiver.sorting.rules import Corrections, as_declined
 def draft(
     survey: Survey, reading: Reading, corrections: Corrections, scope: Scope, settings: Settings, report: Report
 ) -> Plan:
-    plan = Plan(existing=frozenset(survey.folders))
+    plan = Plan(existing=frozenset(survey.folders) | survey.archives, remarks=list(survey.remarks))
     entries = []
     for path, reason in _staying(survey, reading).items():
         if is_note(path) and survey.is_loose(path):

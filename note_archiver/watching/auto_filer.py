@@ -81,7 +81,7 @@ class AutoFiler:
 
     def _left_unsorted(self, path: str) -> Decision | None:
         reading = self.pipeline.reading
-        if path not in reading.notes:
+        if path not in reading.notes or path in self.pipeline.survey.staying:
             why_unread = reading.failed.get(path) or self.pipeline.survey.staying.get(path)
             return Decision(path, Action.STAYS, why_unread or Waits.IGNORED())
         if reason := why_not_sorted(reading.notes[path]):
