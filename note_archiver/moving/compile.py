@@ -106,7 +106,8 @@ def _add_edits(changes: Changes, vault: Vault, report: Report) -> dict[str, str]
     files = set(vault.files_in(relocate.moves))
     future = FutureLayout(vault.layout, relocate, files, changes.new_folders)
     relinker = Relinker(vault, vault.layout, future, relocate, moving_keys(changes.moves, vault))
-    new_texts, faults = {}, {}
+    new_texts = {}
+    faults = relinker.broken_mentions()
     for path in counted(relinker.concerned(files), Stage.CHECKING_LINKS(), report):
         try:
             if rewritten := relinker.rewrite(Journey(path, path, relocate(path))):

@@ -11,7 +11,7 @@ from note_archiver.moving.source import CannotRelink, Source
 from note_archiver.moving.spelling import paths_to, spelled
 from note_archiver.moving.vault import MISREAD, Vault
 from note_archiver.notes.layout import Layout, Target
-from note_archiver.notes.links import Link, find_links
+from note_archiver.notes.links import Link, find_links, name_key
 from note_archiver.notes.outline import read_properties, split_front_matter
 from note_archiver.notes.scan import Version
 from note_archiver.reasons.links import Unlinkable
@@ -36,6 +36,8 @@ class Relinker:
     new: Layout
     destination: Callable[[str], str]  # from a path in the old layout to its place in the new
     keys: set[str]  # the name keys of all that moves, before and after
+    # Each is a file and a link's target. Links in `leave` are not touched. `spared` collects those that were
+    # dangling or doubtful and will lead somewhere, which is no reason to edit them, now or in an undo.
     leave: Collection[tuple[str, str]] = ()
     spared: list[tuple[str, str]] = field(default_factory=list)
 
@@ -46,12 +48,13 @@ class Relinker:
     def rewrite(self, journey: Journey) -> tuple[Source, Source] | None:
         """The file before and after, or None if no link in it would break."""
         page = self.vault.pages[journey.actual]
+        checks_all = journey.old != journey.new or not page.is_unicode
         broken = {}
         for link in page.links:
-            if (journey.old != journey.new or link.key in self.keys or not page.is_unicode) and (
-                found := self._breaks(journey, link, page.is_unicode)
-            ):
-                broken[link] = found
+            if not checks_all and link.key not in self.keys:
+                continue
+            if target := self._breaks(journey, link, page.is_unicode):
+                broken[link] = target
         if not broken:
             return None
         try:
@@ -63,46 +66,74 @@ class Relinker:
         except CannotRelink as error:
             raise CannotRelink(error.reason, {link.key for link in broken}) from error
 
+    def broken_mentions(self) -> dict[str, CannotRelink]:
+        """The files that name what moves in a way that cannot be rewritten, and would lose it."""
+        faults = {}
+        for path, mentions in self.vault.mentions.items():
+            new_path = self.destination(path)
+            lost = []
+            for link in mentions.links:
+                if new_path == path and link.key not in self.keys:
+                    continue
+                was = self.old.resolve(path, link)
+                if was and not self._holds(was, self.new.resolve(new_path, link)):
+                    lost.append(was.path)
+            if lost:
+                faults[path] = CannotRelink(mentions.cause(path=lost[0]), set(map(name_key, lost)))
+        return faults
+
     def same_targets(self, journey: Journey, old_links: list[Link], new_links: list[Link]) -> bool:
-        return len(old_links) == len(new_links) and all(
-            (now := self.new.resolve(journey.new, new)) is not None and now.path == self.destination(was.path)
-            for old, new in zip(old_links, new_links, strict=True)
-            if (journey.old, old.target) not in self.leave and (was := self.old.resolve(journey.old, old))
-        )
+        if len(old_links) != len(new_links):
+            return False
+        for old, new in zip(old_links, new_links, strict=True):
+            was = self.old.resolve(journey.old, old)
+            if was is None or (journey.old, old.target) in self.leave:
+                continue
+            now = self.new.resolve(journey.new, new)
+            if now is None or now.path != self.destination(was.path):
+                return False
+        return True
 
     def _breaks(self, journey: Journey, link: Link, is_unicode: bool) -> Target | None:
         """What the link points at, if left as it is it would no longer."""
         if (journey.old, link.target) in self.leave:
             return None
-        was, now = self.old.resolve(journey.old, link), self.new.resolve(journey.new, link)
+        was = self.old.resolve(journey.old, link)
+        now = self.new.resolve(journey.new, link)
         if was is None and not is_unicode and not link.target.isascii():
-            self._doubt(journey, link)
+            self._refuse_if_misread(journey, link)
         if was and not self._holds(was, now):
             return was
-        if now and (was is None or was[1:] != now[1:]):
+        if now and (was is None or was.route != now.route or was.tied != now.tied):
             self.spared.append((journey.new, link.target))
         return None
 
     def _holds(self, was: Target, now: Target | None) -> bool:
         if now is None or now.path != self.destination(was.path):
             return False
-        only_obsidian_finds_it = now.route == "named" and was.route != "named"
-        return not only_obsidian_finds_it and now.tied <= was.tied
+        if now.tied and not was.tied:
+            return False
+        only_some_apps_find_it = now.route in ("named", "rooted") and was.route != now.route
+        return not only_some_apps_find_it
 
-    def _doubt(self, journey: Journey, link: Link) -> None:
+    def _refuse_if_misread(self, journey: Journey, link: Link) -> None:
         """A few legacy characters can be misread, and then a good link looks dangling."""
-        shape = re.compile(f"{NOT_ASCII}+".join(map(re.escape, re.split(f"{NOT_ASCII}+", link.key))))
-        suspects = set(filter(shape.fullmatch, self.keys)) | ({link.key} if journey.old != journey.new else set())
+        ascii_parts = re.split(f"{NOT_ASCII}+", link.key)
+        shape = re.compile(f"{NOT_ASCII}+".join(map(re.escape, ascii_parts)))
+        suspects = set(filter(shape.fullmatch, self.keys))
+        if journey.old != journey.new:
+            suspects.add(link.key)
         if suspects and len(re.findall(NOT_ASCII, self.vault.source(journey.actual).text)) < ENOUGH_TO_DETECT:
             raise CannotRelink(Unlinkable.ENCODING_IN_DOUBT(), suspects)
 
     def _editable(self, path: str) -> Source:
         try:
-            source, location = self.vault.source(path), self.vault.sandbox.locate(path)
+            source = self.vault.source(path)
+            location = self.vault.sandbox.locate(path)
             info = os.stat(location)
         except (Unreadable, OSError) as error:
             raise CannotRelink(Unlinkable.CHANGED()) from error
-        if Version.of(info) != self.vault.listing.files[path]:
+        if Version.of(info) != self.vault.version(path):
             raise CannotRelink(Unlinkable.CHANGED())
         if not (info.st_mode & stat.S_IWUSR and os.access(location, os.W_OK)):
             raise CannotRelink(Unlinkable.READ_ONLY())
@@ -114,17 +145,17 @@ class Relinker:
             for link, was in broken.items()
         ]
         after = before.patched(patches, self.vault.settings.candidate_encodings)
-        if not self.same_targets(
-            journey, self.vault.pages[journey.actual].links, find_links(journey.actual, after.text)
-        ):
+        old_links = self.vault.pages[journey.actual].links
+        if not self.same_targets(journey, old_links, find_links(journey.actual, after.text)):
             raise CannotRelink(Unlinkable.UNSPELLABLE())
-        fronts = [split_front_matter(source.text)[0] for source in (before, after)]
-        if fronts[0] != fronts[1] and read_properties(fronts[0]).keys() != read_properties(fronts[1]).keys():
+        old_front, _ = split_front_matter(before.text)
+        new_front, _ = split_front_matter(after.text)
+        if old_front != new_front and read_properties(old_front).keys() != read_properties(new_front).keys():
             raise CannotRelink(Unlinkable.BREAKS_FRONT_MATTER())
         return after
 
     def _path(self, journey: Journey, link: Link, was: Target) -> str:
-        for path in paths_to(self.destination(was.path), journey.new, link, was.route, self.new.root):
+        for path in paths_to(self.destination(was.path), journey.new, link, was.route, self.new):
             if self._holds(was._replace(tied=False), self.new.resolve(journey.new, replace(link, target=path))):
                 return path
         raise CannotRelink(Unlinkable.NO_PATH())

@@ -48,17 +48,22 @@ class Source:
 
     def patched(self, patches: list[Patch], candidates: Sequence[str]) -> "Source":
         """Re-encoding may change bytes, so only the patches are encoded and spliced in."""
-        pieces, expected, at, byte = [], [], 0, 0
+        pieces = []
+        expected = []
+        characters_done = 0
+        bytes_done = 0
         try:
             for start, end, new in patches:
-                kept = byte + len(self.text[at:start].encode(self.codec))
-                pieces += [self.data[byte:kept], new.encode(self.codec)]
-                expected += [self.text[at:start], new]
-                at, byte = end, kept + len(self.text[start:end].encode(self.codec))
-            data = b"".join(pieces) + self.data[byte:]
+                kept = self.text[characters_done:start]
+                kept_end = bytes_done + len(kept.encode(self.codec))
+                pieces += [self.data[bytes_done:kept_end], new.encode(self.codec)]
+                expected += [kept, new]
+                characters_done = end
+                bytes_done = kept_end + len(self.text[start:end].encode(self.codec))
+            data = b"".join(pieces) + self.data[bytes_done:]
             result = Source(data, self.codec) if self.codec == "utf-8" else Source.of(data, candidates)
         except (UnicodeError, Unreadable) as error:
             raise CannotRelink(Unlinkable.ENCODING_TOO_NARROW(codec=self.codec)) from error
-        if result.text != "".join(expected) + self.text[at:]:
+        if result.text != "".join(expected) + self.text[characters_done:]:
             raise CannotRelink(Unlinkable.ENCODING_WOULD_CHANGE(codec=self.codec))
         return result

@@ -1,84 +1,119 @@
 """A link's new path, written the way the old one was."""
 
 import json
-import os
 import posixpath
 import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from note_archiver.notes.layout import ON_DISK, Route
-from note_archiver.notes.links import Link, url_path
+from note_archiver.notes.layout import Layout, Route
 from note_archiver.notes.names import base, folded, parent
+from note_archiver.notes.syntax.link import Link, url_path
 
 MUST_ESCAPE = {
     "url": r"""[\s()<>#?%"'|`\\]|&(?=#?\w+;)""",
     "angle": r"[<>#%|`\\]",
     "html": r"""[<>#?%"'|]|&(?=#?\w+;)""",
 }
+ESCAPED_NON_ASCII = re.compile(r"%[c-fC-F]")
 
 
-def paths_to(target: str, source: str, link: Link, route: Route, root: str) -> Iterator[str]:
+def paths_to(target: str, source: str, link: Link, route: Route, layout: Layout) -> Iterator[str]:
     """Ways to say `target` from `source`, the one nearest to the link's own style first."""
-    if target.lower().endswith(".md") and not link.target.lower().endswith(".md"):
-        yield from _paths_to(target[:-3], source, link, route, root)
-    yield from _paths_to(target, source, link, route, root)
-
-
-def _paths_to(target: str, source: str, link: Link, route: Route, root: str) -> Iterator[str]:
+    shows_extension = folded(link.target).rstrip("/").endswith(".md")
     ending = "/" if link.target.endswith("/") else ""
+    spellings = [target]
+    if folded(target).endswith(".md") and not shows_extension:
+        spellings.insert(0, target[: -len(".md")])
+    for spelling in spellings:
+        for path in _paths_to(spelling, source, link, route, layout):
+            yield path + ending
+
+
+def _paths_to(target: str, source: str, link: Link, route: Route, layout: Layout) -> Iterator[str]:
     if route == "absolute":
-        scheme = found[0] if (found := ON_DISK.match(link.target)) else ""
-        home = os.path.expanduser("~").replace(os.sep, "/")
-        shown_root = f"~{root.removeprefix(home)}" if link.target[len(scheme) :].startswith("~") else root
-        yield f"{scheme}{shown_root}/{target}{ending}"
+        yield f"{layout.root_as_written(link)}/{target}"
     elif route == "rooted":
-        yield ("/" if link.target.startswith("/") else "") + target + ending
+        yield f"/{target}" if link.target.startswith("/") else target
     elif route == "named":
-        yield from [target] if "/" in link.target else [base(target), target]
-    relative = posixpath.relpath(f"/{root}/{target}", f"/{root}/{parent(source)}")
-    needs_dot = (
-        link.target.startswith("./") or link.syntax == "wiki" or (link.syntax == "org" and link.target[0] == ".")
-    )
-    if not (needs_dot or ":" in relative.partition("/")[0]) or relative.startswith("../"):
-        yield relative + ending
-    yield f"./{relative}{ending}"
+        if "/" not in link.target:
+            yield base(target)
+        yield target
+    relative = posixpath.relpath(f"/{layout.root}/{target}", f"/{layout.root}/{parent(source)}")
+    if relative.startswith("../") or not _needs_dot(link, relative):
+        yield relative
+    yield f"./{relative}"
+
+
+def _needs_dot(link: Link, relative: str) -> bool:
+    if link.syntax == "wiki" or link.target.startswith("./"):
+        return True
+    if link.syntax in ("org", "bare") and link.target.startswith("../"):
+        return True  # without it, Org would look for a heading, and an import for a package
+    return ":" in relative.partition("/")[0]  # it would pass for a scheme
 
 
 def spelled(link: Link, path: str, *, ascii_only: bool = False) -> str:
     """What takes the place of the link's path and tail."""
-    path = re.sub(r"[\[\]]", r"\\\g<0>", path) if link.syntax == "org" else path
-    text = _escaped(link, path, ascii_only) if link.syntax in MUST_ESCAPE else path + _tail(link, path)
+    if link.syntax in MUST_ESCAPE:
+        text = _as_url(link, path, ascii_only)
+    elif link.syntax == "obsidian":
+        text = quote(path, safe="/" if "/" in link.written else "", errors="surrogateescape")
+    elif link.syntax == "org":
+        text = _as_org_link(link, path)
+    elif link.syntax == "wiki":
+        text = path + _wikilink_tail(link, path)
+    else:
+        text = path
     return json.dumps(text, ensure_ascii=False)[1:-1] if link.in_json else text
 
 
-def _tail(link: Link, path: str) -> str:
+def _as_org_link(link: Link, path: str) -> str:
     """A link that showed its target gets a label, so that the note reads as before."""
-    if link.syntax == "org":
-        return f"{link.tail}[{link.written}]" if link.shows_target else link.tail
+    label = f"[{link.written}]" if link.shows_target else ""
+    return re.sub(r"[\[\]]", r"\\\g<0>", path) + link.tail + label
+
+
+def _wikilink_tail(link: Link, path: str) -> str:
+    """A link that showed its target gets a label, and loses one that only repeats what it would show."""
     if link.shows_target:
-        label = " > ".join([link.written, *filter(None, link.tail.strip().split("#"))])
-        return link.tail + ("\\|" if link.in_table else "|") + label
+        bar = "\\|" if link.in_table else "|"
+        return link.tail + bar + _shown(link.written, link.tail)
     heading, _, label = link.tail.partition("|")
-    is_idle_label = label == " > ".join([path, *filter(None, heading.rstrip("\\").strip().split("#"))])
-    return heading.rstrip("\\") if is_idle_label else link.tail
+    heading = heading.rstrip("\\")
+    return heading if label == _shown(path, heading) else link.tail
 
 
-def _escaped(link: Link, path: str, ascii_only: bool) -> str:
-    separator = "\\" if "/" not in link.written and "/" in link.target and "\\" in link.written else "/"
-    as_written = {folded(url_path(part)): part for part in link.written.split(separator)}
+def _shown(path: str, heading: str) -> str:
+    """What Obsidian shows for a wikilink with no label."""
+    return " > ".join([path, *filter(None, heading.strip().split("#"))])
+
+
+def _as_url(link: Link, path: str, ascii_only: bool) -> str:
+    """Each name that the old path had keeps its spelling."""
+    is_from_windows = "\\" in link.written and "/" not in link.written and "/" in link.target
+    separator = "\\" if is_from_windows else "/"
+    old_spellings = {folded(url_path(name)): name for name in link.written.split(separator)}
+    unsafe = _unsafe_characters(link, ascii_only)
+
+    def escaped(name: str) -> str:
+        old = old_spellings.get(folded(name), "")
+        if url_path(old) == name and (old.isascii() or not ascii_only):
+            return old
+        return re.sub(unsafe, lambda found: quote(found[0], safe="", errors="surrogateescape"), name)
+
+    names = [escaped(name) for name in path.split("/")]
+    if url_path(separator.join(names)) != path:  # a backslash would pass for an escape
+        separator = "/"
+    return separator.join(names)
+
+
+def _unsafe_characters(link: Link, ascii_only: bool) -> str:
     pattern = MUST_ESCAPE[link.syntax]
     if link.syntax == "url" and " " in link.written and "\\ " not in link.written:
         pattern = pattern.replace(r"\s", "")  # Typora allows spaces
     if link.syntax != "url" and "%20" in link.written:
         pattern += "| "
-    if ascii_only or re.search(r"%[c-fC-F]", link.written):
+    if ascii_only or ESCAPED_NON_ASCII.search(link.written):
         pattern += r"|[^\x00-\x7f]"
-
-    def escape(part: str) -> str:
-        kept = as_written.get(folded(part), "")
-        if url_path(kept) == part and (kept.isascii() or not ascii_only):
-            return kept
-        return re.sub(pattern, lambda found: quote(found[0], safe="", errors="surrogateescape"), part)
-
-    return separator.join(map(escape, path.split("/")))
+    return pattern

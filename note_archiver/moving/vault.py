@@ -4,16 +4,16 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted, silent
 from note_archiver.moving.changes import Changes, Move
+from note_archiver.moving.file_links import FileLinks, Mentions, read_links, symlink_mentions
 from note_archiver.moving.source import Source
 from note_archiver.notes.layout import Layout
-from note_archiver.notes.links import LINKING_SUFFIXES, Link, find_links, name_key
-from note_archiver.notes.names import PLAN_NAME, PLAN_STAMP, base, folded, suffix
-from note_archiver.notes.note import digest_of, is_document
+from note_archiver.notes.links import LINKING_SUFFIXES, name_key
+from note_archiver.notes.names import suffix
+from note_archiver.notes.note import is_document
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing, Version, scan
 from note_archiver.notes.surroundings import unseen_linkers
@@ -25,16 +25,6 @@ from note_archiver.settings import Settings
 MISREAD = "misread"  # the key of links whose spelling is in doubt
 
 
-class Page(NamedTuple):
-    links: list[Link]
-    digest: str
-    codec: str
-
-    @property
-    def is_unicode(self) -> bool:
-        return self.codec.startswith("utf")
-
-
 class Vault:
     def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings]) -> None:
         """`settings` are asked for at each use, since they may change while a watcher runs."""
@@ -42,7 +32,8 @@ class Vault:
         self._settings = settings
         self.listing = Listing()
         self.layout = Layout(self.sandbox)
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, FileLinks] = {}
+        self.mentions: dict[str, Mentions] = {}
         self._unreadable: dict[str, Reason] = {}
         self._users: dict[str, dict[str, set[str]]] = {}
         self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
@@ -53,22 +44,28 @@ class Vault:
 
     def refresh(self, report: Report = silent, listing: Listing | None = None) -> None:
         """Catch up with the disk, or with a listing just made."""
-        old, new = self.listing, listing or scan(self.sandbox, report)
-        changed = [
-            path for path, version in new.files.items() if old.files.get(path) != version or path in self._unreadable
-        ]
-        for path in (old.files.keys() - new.files.keys()) | (old.unopened.keys() - new.unopened.keys()):
+        new = listing or scan(self.sandbox, report)
+        old_versions = self.listing.files | self.listing.conflict_copies
+        versions = new.files | new.conflict_copies
+        gone = (old_versions.keys() - versions.keys()) | (self.listing.unopened.keys() - new.unopened.keys())
+        for path in gone:
             self._forget(path)
             self.layout.remove(path)
         for path in new.unopened.keys() - new.folders:
             self.layout.add(path)
+            if new.unopened[path].cause is Unread.SYMLINK:
+                self._forget(path)
+                self.mentions[path] = symlink_mentions(self.sandbox, path)
+        changed = [path for path in versions if old_versions.get(path) != versions[path] or path in self._unreadable]
         for path in counted(changed, Stage.FINDING_LINKS(), report):
             self._learn(path)
         self.listing = new
 
     def follow(self, changes: Changes) -> None:
         """Take in changes of our own without listing the folder again."""
-        if any(move.source in self.listing.folders for move in changes.moves):
+        moves_a_folder = any(move.source in self.listing.folders for move in changes.moves)
+        edits_a_copy = any(edit.path in self.listing.conflict_copies for edit in changes.edits)
+        if moves_a_folder or edits_a_copy:
             self.refresh()
             return
         self.listing.folders = self.listing.folders.union(changes.new_folders).difference(changes.removed_folders)
@@ -80,6 +77,9 @@ class Vault:
             with suppress(OSError):
                 self.listing.files[path] = Version.of(os.lstat(self.sandbox.locate(path)))
                 self._learn(path)
+
+    def version(self, path: str) -> Version | None:
+        return self.listing.files.get(path) or self.listing.conflict_copies.get(path)
 
     def source(self, path: str) -> Source:
         return Source(self.sandbox.read(path), self.pages[path].codec)
@@ -105,48 +105,48 @@ class Vault:
         """These files, and the files inside these folders."""
         given = list(paths)
         folders = tuple(f"{path}/" for path in given if path in self.listing.folders)
-        inside = (
-            [path for path in (*self.listing.files, *self.listing.unopened) if path.startswith(folders)]
-            if folders
-            else []
-        )
-        return [path for path in given if path not in self.listing.folders] + inside
+        files = [path for path in given if path not in self.listing.folders]
+        if folders:
+            everything = (*self.listing.files, *self.listing.conflict_copies, *self.listing.unopened)
+            files += [path for path in everything if path.startswith(folders)]
+        return files
 
     def unknown(self, moves: Iterable[Move]) -> dict[str, Reason]:
         """What may hold links that we cannot see, and why."""
-        closed = {
+        unopened = {
             path: reason
             for path, reason in self.listing.unopened.items()
             if reason.cause is not Unread.SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
         }
         moving = [path for move in moves for path in (move.source, move.target)]
-        return closed | unseen_linkers(self.sandbox, self.listing, moving) | self._unreadable
+        return unopened | unseen_linkers(self.sandbox, self.listing, moving) | self._unreadable
 
     def _learn(self, path: str) -> None:
         self._forget(path)
         self.layout.add(path)
-        if suffix(path) not in LINKING_SUFFIXES or folded(base(path)) == folded(PLAN_NAME):
-            return
-        data = b"[["
         try:
-            data = self.sandbox.read(path)
-            source = Source.of(data, self.settings.candidate_encodings)
+            page, mentions = read_links(self.sandbox, path, self.settings.candidate_encodings)
         except Unreadable as error:
-            if b"[[" in data or b"](" in data:
-                self._unreadable[path] = error.reason
+            self._unreadable[path] = error.reason
             return
-        links = [] if PLAN_STAMP.search(source.text[-200:]) else find_links(path, source.text)
-        self.pages[path] = Page(links, digest_of(source.text), source.codec)
-        for key in self._keys(self.pages[path]):
-            self._linking[key].add(path)
+        if mentions:
+            self.mentions[path] = mentions
+        if page:
+            self.pages[path] = page
+            for key in _keys(page):
+                self._linking[key].add(path)
 
     def _forget(self, path: str) -> None:
         self._users.clear()
         self._unreadable.pop(path, None)
-        for key in self._keys(self.pages.pop(path)) if path in self.pages else ():
-            self._linking[key].discard(path)
+        self.mentions.pop(path, None)
+        if page := self.pages.pop(path, None):
+            for key in _keys(page):
+                self._linking[key].discard(path)
 
-    @staticmethod
-    def _keys(page: Page) -> set[str]:
-        in_doubt = not page.is_unicode and not all(link.written.isascii() for link in page.links)
-        return {link.key for link in page.links} | ({MISREAD} if in_doubt else set())
+
+def _keys(page: FileLinks) -> set[str]:
+    keys = {link.key for link in page.links}
+    if not page.is_unicode and not all(link.written.isascii() for link in page.links):
+        keys.add(MISREAD)
+    return keys

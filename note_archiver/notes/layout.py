@@ -8,11 +8,20 @@ from collections.abc import Iterable, Mapping, MutableMapping
 from typing import Literal, NamedTuple
 
 from note_archiver.notes.links import Link, name_key
-from note_archiver.notes.names import folded, lineage, parent
+from note_archiver.notes.names import base, folded, lineage, parent
 from note_archiver.notes.sandbox import Sandbox
 
 Route = Literal["relative", "rooted", "absolute", "named"]
-ON_DISK = re.compile(r"file:(?://)?(?:/(?=[A-Za-z]:))?|(?=[/~]|[A-Za-z]:/)")
+# What stands before an absolute path, if anything.
+ON_DISK = re.compile(
+    r"""
+      file: (?: // (?:localhost)? )? (?: / (?= [a-z]: ) )?
+    | / (?= [a-z]:/ )
+    | (?= [/~] | [a-z]:/ )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+VAULT_ID = re.compile(r"[0-9a-f]{16}")  # an obsidian:// address may give this for the vault's name
 
 
 class Target(NamedTuple):
@@ -29,7 +38,9 @@ class Relocation:
 
     def __call__(self, path: str) -> str:
         moved = next((step for step in reversed(lineage(path)) if step in self.moves), None)
-        return path if moved is None else self.moves[moved] + path[len(moved) :]
+        if moved is None:
+            return path
+        return self.moves[moved] + path[len(moved) :]
 
     def reversed(self) -> "Relocation":
         return Relocation({target: source for source, target in self.moves.items()})
@@ -57,35 +68,80 @@ class Layout:
 
     def resolve(self, source: str, link: Link) -> Target | None:
         found = self._resolve(source, link)
-        needs_extension = link.syntax in ("bare", "org") and not link.target.lower().endswith(".md")
-        return None if found and needs_extension and found.path.lower().endswith(".md") else found
+        if found and link.syntax in ("bare", "org", "mention"):  # these never leave out `.md`
+            has_extension = folded(link.target).endswith(".md")
+            if folded(found.path).endswith(".md") and not has_extension:
+                return None
+        return found
+
+    def root_as_written(self, link: Link) -> str:
+        """The part of an absolute link that leads to the folder, with its scheme, `~`, symlinks and case."""
+        scheme, path = _split_scheme(link.target)
+        parts = path.split("/")
+        for count in range(len(parts), 0, -1):
+            start = "/".join(parts[:count])
+            if self._inside(_expanded(start) + "/_") == "_":
+                return scheme + start
+        return scheme + self.root
 
     def _resolve(self, source: str, link: Link) -> Target | None:
+        path = link.target
+        is_dotted = path.startswith(("./", "../"))
         if link.syntax == "canvas":
-            return self._at(link.target, "rooted")
-        if link.syntax == "wiki" and not link.target.startswith(("./", "../", "/")):
-            return self._by_name(source, link.target)
-        if on_disk := ON_DISK.match(link.target):
-            rooted = (
-                link.target.startswith("/") and link.syntax != "org" and self._at(link.target.lstrip("/"), "rooted")
-            )
-            return rooted or self._at(os.path.expanduser(link.target[on_disk.end() :]).replace(os.sep, "/"), "absolute")
-        found = self._at(posixpath.join(parent(source), link.target), "relative")
-        is_obsidian_style = link.syntax != "org" and not link.target.startswith(("./", "../"))
-        return found or (self._by_name(source, link.target) if is_obsidian_style else None)
+            return self._from_top(path, "rooted")
+        if link.syntax == "obsidian" and not self._is_this_vault(link.vault):
+            return None
+        if link.syntax == "wiki" and not is_dotted and not path.startswith("/"):
+            return self._by_name(source, path)
+        if ON_DISK.match(path):
+            may_be_rooted = path.startswith("/") and link.syntax != "org"
+            rooted = self._from_top(path.lstrip("/"), "rooted") if may_be_rooted else None
+            return rooted or self._absolute(path)
+        if link.syntax == "obsidian":
+            return self._by_name("", path)
+        found = self._from_top(posixpath.join(parent(source), path), "relative")
+        if found or is_dotted or link.syntax == "org":
+            return found
+        if link.syntax == "mention":
+            return self._from_top(path, "rooted")
+        return self._by_name(source, path)
 
-    def _at(self, path: str, route: Route) -> Target | None:
-        whole = posixpath.normpath(path if route == "absolute" else f"{self.root}/{path}")
-        if whole.startswith(f"{self.root}/"):
-            path = whole[len(self.root) + 1 :]
-        elif route == "absolute":
-            return None  # no move can break it
-        else:
-            path = posixpath.relpath(f"/{whole}", f"/{self.root}")
-        for wanted in (path, f"{path}.md"):
-            if found := self._listed(wanted):
-                return Target(wanted if wanted in found else found[0], route, len(found) > 1 and wanted not in found)
+    def _is_this_vault(self, name: str) -> bool:
+        return folded(name) in ("", folded(base(self.root))) or VAULT_ID.fullmatch(name) is not None
+
+    def _absolute(self, address: str) -> Target | None:
+        """None for a file outside the folder, since no move can break a link to it."""
+        _, location = _split_scheme(address)
+        path = self._inside(posixpath.normpath(_expanded(location)))
+        return self._from_top(path, "absolute") if path else None
+
+    def _from_top(self, path: str, route: Route) -> Target | None:
+        if listed := self._listed_target(posixpath.normpath(path), route):
+            return listed
+        location = posixpath.normpath(f"{self.root}/{path}")
+        path = self._inside(location) or posixpath.relpath(f"/{location}", f"/{self.root}")
+        if listed := self._listed_target(path, route):
+            return listed
         return Target(path, route) if self.has_unlisted(path) else None
+
+    def _inside(self, location: str) -> str | None:
+        """The path within the folder of this place on disk, even if symlinks lead there."""
+        folder, _, name = location.rpartition("/")
+        top = self.root.split("/")
+        for candidate in (f"{_without_symlinks(folder)}/{name}", location):
+            *start, path = candidate.split("/", len(top))
+            if folded("/".join(start)) == folded(self.root):
+                return path
+        return None
+
+    def _listed_target(self, path: str, route: Route) -> Target | None:
+        for wanted in (path, f"{path}.md"):
+            found = self._listed(wanted)
+            if wanted in found:
+                return Target(wanted, route)
+            if found:
+                return Target(found[0], route, tied=len(found) > 1)
+        return None
 
     def _listed(self, path: str) -> list[str]:
         return self._named.get(name_key(path), {}).get(folded(path), [])
@@ -93,15 +149,16 @@ class Layout:
     def _by_name(self, source: str, name: str) -> Target | None:
         """Obsidian's order: the exact path from the top, then a path that ends so, near the note and short."""
         for wanted in (name, f"{name}.md"):
-            if not (found := self._listed(wanted)):
-                ending = f"/{folded(wanted)}"
-                namesakes = self._named.get(name_key(wanted), {})
-                found = sorted(path for key, paths in namesakes.items() if key.endswith(ending) for path in paths)
-                found = [path for path in found if path.startswith(f"{parent(source)}/")] or found
-                shortest = min(map(len, found), default=0)
-                found = [path for path in found if len(path) == shortest]
+            if exact := self._listed(wanted):
+                return Target(exact[0], "named", tied=len(exact) > 1)
+            ending = f"/{folded(wanted)}"
+            namesakes = self._named.get(name_key(wanted), {})
+            found = sorted(path for key, paths in namesakes.items() if key.endswith(ending) for path in paths)
             if found:
-                return Target(found[0], "named", len(found) > 1)
+                # To Obsidian, `Workshop/` is as near to a note in `Work/` as `Work/` is. To other apps it is not.
+                nearest = _nearest(found, parent(source))
+                is_disputed = len(found) > 1 and nearest != _nearest(found, f"{parent(source)}/")
+                return Target(nearest[0], "named", tied=len(nearest) > 1 or is_disputed)
         return None
 
 
@@ -113,7 +170,10 @@ class FutureLayout(Layout):
     ) -> None:
         """`files` are all that move, those inside moved folders too."""
         super().__init__(now._sandbox)
-        self._now, self._forth, self._back = now, relocation, relocation.reversed()
+        self.root = now.root
+        self._now = now
+        self._forth = relocation
+        self._back = relocation.reversed()
         self._new_folders = set(new_folders)
         moves = {path: relocation(path) for path in files}
         touched = {name_key(path) for move in moves.items() for path in move}
@@ -124,5 +184,33 @@ class FutureLayout(Layout):
             self.add(target)
 
     def has_unlisted(self, path: str) -> bool:
+        if path in self._new_folders:
+            return True
         origin = self._back(path)
-        return path in self._new_folders or (self._forth(origin) == path and self._now.has_unlisted(origin))
+        return self._forth(origin) == path and self._now.has_unlisted(origin)
+
+
+def _nearest(paths: list[str], prefix: str) -> list[str]:
+    """The shortest of the paths with this prefix, or of all if none has it."""
+    near = [path for path in paths if folded(path).startswith(folded(prefix))] or paths
+    shortest = min(map(len, near))
+    return [path for path in near if len(path) == shortest]
+
+
+def _split_scheme(address: str) -> tuple[str, str]:
+    scheme = ON_DISK.match(address)
+    end = scheme.end() if scheme else 0
+    return address[:end], address[end:]
+
+
+def _expanded(path: str) -> str:
+    return os.path.expanduser(path).replace(os.sep, "/")
+
+
+def _without_symlinks(folder: str) -> str:
+    if folder.startswith("//") or not os.path.isabs(folder):  # looking at a share would open a connection
+        return folder
+    try:
+        return os.path.realpath(folder).replace(os.sep, "/")
+    except (OSError, ValueError):
+        return folder

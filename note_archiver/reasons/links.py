@@ -14,3 +14,7 @@ class Unlinkable(Cause):
     UNSPELLABLE = "the new path has characters that its kind of link cannot hold"
     BREAKS_FRONT_MATTER = "the new path would break its front matter"
     NO_PATH = "no path would lead to the right file"
+    UNKNOWN_FORM = "it names {path} in a form that is not safe to edit"
+    TOO_LARGE = "it is too large to edit, and names {path}"
+    DOCUMENT = "it is a document, which is never edited, and links to {path}"
+    SYMLINK = "it is a symbolic link to {path}"

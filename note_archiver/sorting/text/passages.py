@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from note_archiver.notes.outline import FENCE, HEADING, split_front_matter
+from note_archiver.notes.outline import split_front_matter, without_code, without_headings
 from note_archiver.notes.secrets import HIDDEN, mask
 from note_archiver.notes.text import UNPRINTABLE
 
@@ -27,7 +27,7 @@ def quotable(text: str) -> list[str]:
 def passages(text: str, shortest: int) -> list[str]:
     """The first few pieces of prose that have so many bytes."""
     safe = split_front_matter(text)[1].lstrip()[:SEARCHED]
-    return _verbatim(BREAK.split(HEADING.sub("", FENCE.sub("\n", safe))), text, shortest)
+    return _verbatim(BREAK.split(without_headings(without_code(safe))), text, shortest)
 
 
 def _lines(text: str) -> list[str]:

@@ -1,0 +1,55 @@
+"""The net for forms of link that nothing else here knows. What it catches is never edited."""
+
+import re
+from collections.abc import Iterator
+
+from note_archiver.notes.syntax.html_links import LABEL_ATTRIBUTES
+from note_archiver.notes.syntax.link import Link, captured, looks_like_file, path_link
+from note_archiver.notes.syntax.property_links import file_values
+
+# Only the opening mark is consumed, since an apostrophe or a closing quote may pass for one.
+QUOTED_FILE = re.compile(r"""["'](?=([^"'\n\x00]{1,300}+)["'])""")
+QUOTED_WITH_APOSTROPHE = re.compile(r""""(?=([^"'\n\x00]{1,300}+'[^"\n\x00]{1,300}+)")""")
+UNQUOTED_ATTRIBUTE = re.compile(r"""=(?<=\w=)([^\s"'=<>{}\[\]()&,;\x00]++)(?![&=])""")
+LABEL_BEFORE = re.compile(rf"""(?:\b(?:{"|".join(sorted(LABEL_ATTRIBUTES))})=|\]\(\S+ )\Z""")
+SYNTAX_BEFORE = re.compile(
+    r"""
+    (?: = [ ]? \{? | \w [(\[{] [ ]?                   # an attribute, or an argument
+      | (?: ^ | \s ) [!@$%:\\.+/]+ [\w-]+ :* [ ]      # a directive
+      | ^ [ \t]* (?: include | import | source | embed ) :? [ ]
+    ) \Z
+    """,
+    re.VERBOSE,
+)
+CONTEXT = 120  # characters before a quote
+
+
+def quoted_paths(text: str) -> Iterator[Link]:
+    """A path in quotes, or a file's name where a program would read it. A name in a sentence is only prose."""
+    for pattern in (QUOTED_FILE, QUOTED_WITH_APOSTROPHE):
+        for found in pattern.finditer(text):
+            start, value = captured(found)
+            path = value.partition("#")[0]
+            if looks_like_file(path) and _is_meant_as_path(path, _line_before(text, found.start())):
+                yield from path_link("mention", start, path)
+    for found in UNQUOTED_ATTRIBUTE.finditer(text):
+        if looks_like_file(found[1]):
+            before = _line_before(text, found.start(1))
+            if "://" not in before.rpartition(" ")[2] and not LABEL_BEFORE.search(before):
+                yield from path_link("mention", *captured(found))
+
+
+def data_values(text: str) -> Iterator[Link]:
+    """In YAML or TOML, each value that is a file's name."""
+    for start, value in file_values(text, 0, len(text)):
+        yield from path_link("mention", start, value)
+
+
+def _is_meant_as_path(path: str, before: str) -> bool:
+    if LABEL_BEFORE.search(before):
+        return False
+    return "/" in path or "\\" in path or SYNTAX_BEFORE.search(before) is not None
+
+
+def _line_before(text: str, end: int) -> str:
+    return text[max(0, end - CONTEXT) : end].rpartition("\n")[2]
