@@ -120,7 +120,8 @@ class Archiver:
         return Planned(plan, text, outcome=outcome)
 
     def editor(self) -> PlanEditor:
-        folders = survey(self.sandbox, self.settings, scan(self.sandbox, self.report)).folders
+        found = survey(self.sandbox, self.settings, scan(self.sandbox, self.report))
+        folders = [*found.folders, *found.archives]
         return PlanEditor(self.plan_path, self.sandbox, self._reader(), folders, recall_details(self.state.name))
 
     def preview(self, plan: Path | None = None) -> Preview:

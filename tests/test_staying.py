@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
 from note_archiver.notes.config import read_settings
 from note_archiver.notes.diaries import is_date_name, is_diary_folder
@@ -213,6 +214,7 @@ def test_only_a_rule_or_a_typed_line_sends_a_note_to_the_archive(root):
     rule = {".note-archiver.toml": '[[rules]]\nfolder = "Archive"\nname = "paid"'}
     write(root, tidy("Garden", "Music") | archived | loose | rule)
     assert {path: e.folder for path, e in entries(root, everything=True).items() if e.ticked} == {"paid.md": "Archive"}
+    assert "Archive/Boats" in Archiver(root).editor().existing
     apply(root, {"a.md": "Archive/Boats/a.md"})
     assert "Archive/Boats/a.md" in files(root)
 
