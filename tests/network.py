@@ -12,7 +12,9 @@ from socketserver import BaseRequestHandler
 
 
 def use_proxy(monkeypatch, address=None):
-    """In place of any that this machine has."""
+    """In place of any that this machine has, and without its certificates."""
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     if address:

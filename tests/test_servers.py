@@ -89,3 +89,10 @@ def test_a_proxy_of_an_unknown_kind_is_named_without_its_password(monkeypatch):
     with pytest.raises(ModelFailure, match="proxy") as error:
         Server(Endpoint("tiny", "http://models.invalid/v1", "chat", 4096))
     assert "quince" not in str(error.value)
+
+
+def test_certificates_that_are_gone_are_named(monkeypatch, tmp_path):
+    use_proxy(monkeypatch)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
+    with pytest.raises(ModelFailure, match="SSL_CERT_FILE"):
+        Server(Endpoint("tiny", "https://models.invalid/v1", "chat", 4096))

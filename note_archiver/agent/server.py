@@ -11,6 +11,7 @@ import openai
 from note_archiver.agent.dialects import Json, ModelFailure
 from note_archiver.agent.endpoint import Endpoint
 from note_archiver.agent.refusals import refusal
+from note_archiver.errors import explain
 from note_archiver.notes.secrets import HIDDEN
 from note_archiver.proxies import respell_socks_proxies
 
@@ -35,6 +36,8 @@ class Server:
                 "The proxy in ALL_PROXY, HTTPS_PROXY, HTTP_PROXY or the system's settings cannot be used. "
                 "Its address must look like http://host:port or socks5://host:port."
             ) from error
+        except OSError as error:
+            raise ModelFailure(f"The certificates in SSL_CERT_FILE cannot be read: {explain(error)}.") from error
         self._client = openai.OpenAI(
             api_key=endpoint.key or "none",
             base_url=endpoint.url,
