@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Confirm, Event, Progress, Report, silent
-from note_archiver.known_notes import KnownNotes
+from note_archiver.known_notes.register import KnownNotes
 from note_archiver.moving import describe
 from note_archiver.moving.changes import Changes
 from note_archiver.moving.journal import Run

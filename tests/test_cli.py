@@ -1,3 +1,4 @@
+import ast
 import json
 import subprocess
 import sys
@@ -5,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import note_archiver
+from note_archiver.cli.console import command_line
 from tests.folders import PLAN, files, plan_for, snapshot, write
 
 HEAVY = {"numpy", "scipy", "onnxruntime", "openai", "textual", "huggingface_hub", "rjieba", "docx", "pydantic"}
@@ -130,3 +133,28 @@ def test_a_history_that_cannot_be_kept_names_the_remedy(root, cli, monkeypatch, 
     (tmp_path / "file").touch()
     monkeypatch.setenv("NOTE_ARCHIVER_HOME", str(tmp_path / "file"))
     assert "Set NOTE_ARCHIVER_HOME" in cli("history", root, status=1).stderr
+
+
+def test_undo_refuses_unknown_links_as_apply_does(root, cli):
+    write(root, {"a.md": "a", PLAN: plan_for({"a.md": "X/a.md"})})
+    cli("apply", root, "--yes")
+    write(root, {".far.md.icloud": ""})
+    assert "unknown" in cli("undo", root, "--dry-run").stderr
+    assert "--accept-unknown-links" in cli("undo", root, "--yes", status=1).stderr
+    cli("undo", root, "--yes", "--accept-unknown-links")
+    assert "a.md" in files(root)
+
+
+@pytest.mark.parametrize(
+    ("folder", "typed"),
+    [(r"C:\笔记", r"C:\笔记"), (r"C:\Kim's notes", '"C:\\Kim\'s notes"'), ("D:\\R&D\\", r'"D:\R&D\\"')],
+)
+def test_a_printed_command_runs_in_cmd(folder, typed):
+    assert command_line("undo", folder, windows=True) == f"note-archiver undo {typed}"
+
+
+def test_front_ends_use_nothing_behind_the_archiver():
+    package = Path(note_archiver.__file__).parent
+    trees = [ast.parse(file.read_bytes()) for name in ("cli", "tui") for file in (package / name).rglob("*.py")]
+    used = {node.attr for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    assert used.isdisjoint({"mover", "journal", "vault", "sandbox", "pipeline"})

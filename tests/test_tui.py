@@ -20,7 +20,7 @@ from note_archiver.tui.screens.job import Job
 from note_archiver.tui.screens.pick import PickScreen
 from note_archiver.tui.screens.workbench import Workbench
 from note_archiver.watching import settling
-from tests.folders import PLAN, about, files, posix_only, snapshot, text, tidy, write
+from tests.folders import PLAN, about, apply, files, posix_only, snapshot, text, tidy, write
 from tests.scripted import call, diligent
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -276,3 +276,16 @@ async def test_search_sees_a_note_as_it_is_now(small):
         write(small, {"b.md": "beta has needles too"})
         await user.presses("backspace")
         await user.sees("Found 2")
+
+
+async def test_undo_asks_about_unknown_links_first(small):
+    apply(small)
+    write(small, {".far.md.icloud": "", PLAN: "## B\n- [ ] `c.md`\n"})
+    async with launched(small) as user:
+        await user.presses("3", "u")
+        await user.sees("are unknown")
+        await user.presses("y")
+        await user.sees("Undo run 1")
+        await user.presses("y")
+        await user.sees("undone ")
+    assert "a.md" in files(small)

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
-from note_archiver.known_notes import KnownNotes
+from note_archiver.known_notes.record import UNOPENED
+from note_archiver.known_notes.register import KnownNotes
+from note_archiver.known_notes.resemblance import are_versions
 from note_archiver.notes.names import PLAN_NAME, base, folded, says_nothing
 from note_archiver.notes.note import Note, is_note
-from note_archiver.notes.resemblance import are_versions
 from note_archiver.notes.scan import Listing, Version
 from note_archiver.pipeline import Pipeline
 from note_archiver.plan.document import is_untouched, parse
@@ -17,8 +18,6 @@ from note_archiver.reasons import Reason
 from note_archiver.reasons.sorting import Placed
 from note_archiver.reasons.watching import Waits
 from note_archiver.watching.state_file import Waiting
-
-UNOPENED = Version(size=-1, modified_ns=0, inode=0)  # of a note that is in the cloud, say
 
 
 class Holds:
