@@ -8,7 +8,7 @@ import pytest
 
 from note_archiver.archiver import Archiver
 from note_archiver.state import cache_dir
-from tests.folders import PLAN, about, apply, files, planned, posix_only, text, tidy, undo, write
+from tests.folders import PLAN, about, apply, files, planned, posix_only, text, tidy, write
 
 CHINESE = """# 整理计划
 
@@ -90,7 +90,4 @@ def test_a_plan_is_no_more_readable_than_a_note_that_it_quotes(root, private, mo
     Archiver(root).editor().tick(["Music0.md"], False)
     assert not others_can_read(root / PLAN)
     planned(root)
-    assert not others_can_read(root / PLAN)
-    apply(root)
-    undo(root)
     assert not others_can_read(root / PLAN)

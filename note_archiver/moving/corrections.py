@@ -35,7 +35,7 @@ class NoteFinder:
         same_text = self._by_digest.get(move.digest, [])
         if move.target in same_text:
             return move.target
-        if move.target in self._notes and (trust_place or not says_nothing(move.target)):
+        if move.target in self._notes and self._may_be_edited(move, same_text, trust_place):
             return move.target
         namesakes = self._by_name.get(folded(base(move.target)), [])
         if namesakes and says_nothing(move.target):
@@ -49,6 +49,12 @@ class NoteFinder:
             return namesakes[0]
         back_home = move.source in self._notes and self._begins_as_it_did(move.source, move)
         return move.source if back_home else None
+
+    def _may_be_edited(self, move: Move, same_text: list[str], trust_place: bool) -> bool:
+        """Whether the different text at a move's target is that note, edited, and not a new one."""
+        if not says_nothing(move.target) or self._begins_as_it_did(move.target, move):
+            return True
+        return trust_place and not same_text
 
     def _begins_as_it_did(self, path: str, move: Move) -> bool:
         start = self._notes[path].text.encode(errors="replace")[: move.version.size]
