@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from note_archiver.agent import loop
+from note_archiver.agent import calls
 from note_archiver.agent.dialects import ModelFailure
 from note_archiver.agent.endpoint import Endpoint
 from note_archiver.agent.server import Server
@@ -339,7 +339,7 @@ def test_looks_run_side_by_side_and_one_that_hangs_times_out(pile, server, monke
         return real(reader, path)
 
     monkeypatch.setattr(Reader, "text", slow)
-    monkeypatch.setattr(loop, "TOOL_SECONDS", 1)
+    monkeypatch.setattr(calls, "TOOL_SECONDS", 1)
     server.script = [[call("read_file", path=path) for path in ("Ga0.md", "Ga1.md", "Mu0.md")], diligent]
     archiver.plan(Scope(), lambda question: True)
     never.set()

@@ -8,45 +8,57 @@ from note_archiver.agent.looking import Looking
 from note_archiver.notes.names import parent
 from note_archiver.notes.secrets import mask
 
+MAX_CORRECTIONS = 5
+MAX_EDITS = 4
+SMALL_WINDOW = 5000  # tokens
 
-def wishes(desk: ToolContext, goal: str, rejected: Mapping[str, str]) -> str:
+
+def user_instructions(context: ToolContext, goal: str, rejected: Mapping[str, str]) -> str:
     """What the user has said, in words or by correcting earlier moves."""
-    corrected = [
-        f"{mask(path)} does not belong in {folder}"
-        + (f" but in {parent(path)}" if not desk.survey.is_loose(path) else "")
+    corrections = [
+        _correction(context, path, folder)
         for path, folder in rejected.items()
-        if path in desk.notes
+        if path in context.notes and context.visibility.shows_folder(folder)
     ]
     parts = {
         "Goal": mask(goal),
-        "Standing guidance": mask(desk.settings.guidance),
-        "Corrections": "; ".join(corrected[-5:]),
+        "Standing guidance": mask(context.settings.guidance),
+        "Corrections": "; ".join(corrections[-MAX_CORRECTIONS:]),
     }
     return "".join(f"{label} from the user: {text}\n" for label, text in parts.items() if text)
 
 
-def briefing(desk: ToolContext, conversation: Conversation, log: list[str], replies_left: int) -> str:
-    lines = [f"State, after all your calls so far. {len(desk.entries())} notes. Folders (notes going there):"]
-    lines.append(_draft(desk, conversation))
-    lines.append(
-        f"Read: {len(desk.read())} notes. Edits made: {len(log)}"
-        + (f", lately: {'; '.join(log[-4:])}." if log else ".")
-    )
-    if unread := desk.to_read(desk.read()):
-        listed = unread[: 8 if conversation.window < 5000 else 40]
-        lines.append(f"Required reading, {len(unread)} left: {', '.join(map(mask, listed))}")
-    lines.append(
-        f"Replies left: {replies_left}." + (" Call write_summary now." if replies_left <= 2 and not unread else "")
-    )
+def briefing(context: ToolContext, conversation: Conversation, log: list[str], replies_left: int) -> str:
+    latest_edits = f", lately: {'; '.join(log[-MAX_EDITS:])}" if log else ""
+    lines = [
+        f"State, after all your calls so far. {len(context.entries())} notes. Folders (notes going there):",
+        _draft(context, conversation),
+        f"Read: {len(context.read())} notes. Edits made: {len(log)}{latest_edits}.",
+    ]
+    unread = context.to_read(context.read())
+    if unread:
+        listed = 8 if conversation.window < SMALL_WINDOW else READ_ALL_UP_TO
+        lines.append(f"Required reading, {len(unread)} left: {', '.join(unread[:listed])}")
+    reminder = " Call write_summary now." if replies_left <= 2 and not unread else ""
+    lines.append(f"Replies left: {replies_left}.{reminder}")
     return "\n".join(lines)
 
 
-def _draft(desk: ToolContext, conversation: Conversation) -> str:
+def _correction(context: ToolContext, path: str, folder: str) -> str:
+    if context.survey.is_loose(path):
+        return f"{path} does not belong in {folder}"
+    return f"{path} does not belong in {folder} but in {parent(path)}"
+
+
+def _draft(context: ToolContext, conversation: Conversation) -> str:
     """With as many sample notes as fit in a fifth of the window. Where all will be read, the room goes to that."""
     room = conversation.window // 5
-    for samples in (0,) if len(desk.entries()) <= READ_ALL_UP_TO else (4, 2, 1, 0):
-        lines = Looking(desk).draft_lines(samples)
-        if conversation.tokens(text := "\n".join(lines)) <= room:
+    all_will_be_read = len(context.entries()) <= READ_ALL_UP_TO
+    sample_counts = (0,) if all_will_be_read else (4, 2, 1, 0)
+    for samples in sample_counts:
+        lines = Looking(context).draft_lines(samples)
+        text = "\n".join(lines)
+        if conversation.tokens(text) <= room:
             return text
     kept = len(lines) * room // conversation.tokens(text)
     return "\n".join([*lines[:kept], f"… and {len(lines) - kept} more: see view_draft."])

@@ -16,14 +16,12 @@ class ToolError(ArchiverError):
 
 class Tool:
     def __init__(self, function: Callable[..., str]) -> None:
-        self.name, self._function = function.__name__, function
-        fields: dict[str, Any] = {
-            name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in inspect.signature(function).parameters.items()
-        }
-        self._arguments = create_model(
-            self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields
-        )
+        self.name = function.__name__
+        self._function = function
+        parameters = inspect.signature(function).parameters
+        fields: dict[str, Any] = {name: _field(parameter) for name, parameter in parameters.items()}
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+        self._arguments = create_model(self.name, __config__=config, **fields)
         self.usage = f"{self.name}({', '.join(fields)})"
 
     def schema(self) -> Json:
@@ -40,12 +38,11 @@ class Tool:
     def __call__(self, arguments: Json | None) -> str:
         if arguments is None:
             raise ToolError(f"The arguments were not a JSON object. Call {self.usage} again.")
+        given = {key: value for key, value in arguments.items() if value is not None}
         try:
-            valid = self._arguments.model_validate(
-                {key: value for key, value in arguments.items() if value is not None}
-            )
+            valid = self._arguments.model_validate(given)
         except ValidationError as error:
-            faults = "; ".join(f"{fault['loc'][0] if fault['loc'] else ''}: {fault['msg']}" for fault in error.errors())
+            faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
             raise ToolError(f"{faults}. The call is {self.usage}.") from error
         return self._function(**dict(valid))
 
@@ -59,3 +56,9 @@ class Registry:
         if call.name not in self._tools:
             raise ToolError(f"There is no tool {call.name[:40]}. Use one of: {', '.join(self._tools)}.")
         return self._tools[call.name](call.arguments)
+
+
+def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
+    """Its type and default, as pydantic takes them."""
+    is_required = parameter.default is parameter.empty
+    return parameter.annotation, ... if is_required else parameter.default

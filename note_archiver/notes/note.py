@@ -8,15 +8,17 @@ from functools import cached_property
 from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted, silent
 from note_archiver.notes.documents import EXTRACTORS, document_text
-from note_archiver.notes.names import TEXT_SUFFIXES, suffix
+from note_archiver.notes.names import TEXT_SUFFIXES, stem, suffix
 from note_archiver.notes.outline import Outline, outline
 from note_archiver.notes.sandbox import Sandbox
-from note_archiver.notes.secrets import mask
+from note_archiver.notes.secrets import is_password_list, mask_note
 from note_archiver.notes.text import decode
 from note_archiver.reasons import Reason
 from note_archiver.reasons.stages import Stage
 
-HEAD, TAIL = 10_000, 2_000
+HEAD = 10_000  # characters that are kept of a long note
+TAIL = 2_000
+MAX_MASKED = 100_000
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,20 @@ class Note:
     path: str
     text: str  # of a long note, the head and the tail
     digest: str  # of the whole text, so the same in any encoding
+    unbroken: str = field(default="", repr=False)  # of a long note, its start with nothing left out
+
+    @classmethod
+    def of(cls, path: str, text: str) -> "Note":
+        unbroken = _start_of(text) if len(text) > HEAD + TAIL else ""
+        return cls(path, _head_and_tail(text), digest_of(text), unbroken)
 
     @cached_property
     def masked(self) -> str:
-        """The text without its secrets. Nothing else may be quoted, named from, stored or sent."""
-        return mask(self.text)
+        """The text without its secrets. Nothing else may be quoted, named from, stored or sent.
+
+        A long note is masked before it is shortened, since the gap could part a secret from its label.
+        """
+        return _head_and_tail(mask_note(stem(self.path), self.unbroken or self.text))
 
     def outline(self) -> Outline:
         return outline(self.text, org=suffix(self.path) == ".org")
@@ -51,13 +62,11 @@ class Reader:
 
     def text(self, path: str) -> str:
         if is_document(path):
-            return document_text(suffix(path), self._sandbox.read(path))
+            return document_text(suffix(path), self._sandbox.read(path), may_cache=not is_password_list(stem(path)))
         return decode(self._sandbox.read(path), self._encodings)
 
     def note(self, path: str) -> Note:
-        text = self.text(path)
-        digest = digest_of(text)
-        return Note(path, text if len(text) <= HEAD + TAIL else f"{text[:HEAD]}\n{text[-TAIL:]}", digest)
+        return Note.of(path, self.text(path))
 
     def read(self, paths: Collection[str], report: Report = silent) -> Reading:
         reading = Reading()
@@ -81,3 +90,15 @@ def is_note(path: str) -> bool:
 def is_document(path: str) -> bool:
     """A note unless another links to it, which makes it an attachment."""
     return suffix(path) in EXTRACTORS
+
+
+def _head_and_tail(text: str) -> str:
+    return text if len(text) <= HEAD + TAIL else f"{text[:HEAD]}\n{text[-TAIL:]}"
+
+
+def _start_of(text: str) -> str:
+    """Whole lines where it can, since half of a card number is not recognised."""
+    if len(text) <= MAX_MASKED:
+        return text
+    line_end = text.rfind("\n", HEAD, MAX_MASKED)
+    return text[: line_end if line_end > 0 else MAX_MASKED]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from itertools import takewhile
 
 from note_archiver.errors import Unreadable
 from note_archiver.notes.note import Reader
@@ -27,8 +26,14 @@ class NoteTexts:
     def search(self, paths: Iterable[str], query: str, carry_on: Callable[[], bool]) -> set[str]:
         """The notes with every word of the query in their name or text. Each is read once, until it changes."""
         words = query.casefold().split()
-        texts = ((path, self._folded(path)) for path in takewhile(lambda _: carry_on(), paths))
-        return {path for path, text in texts if all(word in text for word in words)}
+        found = set()
+        for path in paths:
+            if not carry_on():
+                break
+            text = self._folded(path)
+            if all(word in text for word in words):
+                found.add(path)
+        return found
 
     def _folded(self, path: str) -> str:
         try:

@@ -7,16 +7,20 @@ from note_archiver.errors import ArchiverError, OutsideFolder
 from note_archiver.notes.names import base, lineage, name_problem
 from note_archiver.notes.note import Note
 from note_archiver.notes.sandbox import Sandbox
-from note_archiver.notes.secrets import HIDDEN, mask
-from note_archiver.plan.model import Entry, Plan
+from note_archiver.notes.secrets import HIDDEN
+from note_archiver.plan.model import Entry, Plan, Quote
 
 Shown = Mapping[str, list[str]]  # the pages of each note that a model received
+MAX_LISTED = 8
+MIN_QUOTE_BYTES = 8
 
 
 class Refused(ArchiverError):
     def __init__(self, missing: list[str]) -> None:
-        more = f"\n… and {len(missing) - 8} more" if len(missing) > 8 else ""
-        super().__init__("The plan was refused:\n" + "\n".join(f"- {line}" for line in missing[:8]) + more)
+        lines = ["The plan was refused:", *(f"- {line}" for line in missing[:MAX_LISTED])]
+        if len(missing) > MAX_LISTED:
+            lines.append(f"… and {len(missing) - MAX_LISTED} more")
+        super().__init__("\n".join(lines))
         self.missing = missing
 
 
@@ -58,10 +62,9 @@ def _entry_problems(entry: Entry, note: Note | None) -> Iterator[str]:
     elif not entry.quote:
         if entry.ticked:
             yield f"{entry.path} has no quote"
-    elif entry.quote not in note.text:
-        yield f"the quote for {entry.path} is not in that note"
-    elif mask(entry.quote) != entry.quote:
-        yield f"the quote for {entry.path} shows a secret"
+    elif HIDDEN in entry.quote or entry.quote not in note.masked:
+        fault = "shows a secret" if entry.quote in note.text else "is not in that note"
+        yield f"the quote for {entry.path} {fault}"
     if entry.rename and (problem := name_problem(entry.rename)):
         yield f"the new name for {entry.path} {problem}"
 
@@ -73,16 +76,19 @@ def _model_problems(plan: Plan, shown: Shown | None) -> Iterator[str]:
     for folder, entries in plan.by_folder().items():
         unread = [entry.path for entry in entries if entry.by == "model" and entry.path not in shown]
         yield from (f"{path} was moved without being read: call read_file on it" for path in unread)
-        if folder in plan.folders and plan.folders[folder].by == "model":
-            quote = plan.folders[folder].evidence
-            if quote is None or not quote_holds(quote.words, shown.get(quote.path, [])):
-                read = [entry.path for entry in entries if entry.path in shown]
-                how = f"quote {read[0]}" if read else f"call read_file on {entries[0].path}, then quote it"
-                yield f"folder {folder} has no verbatim quote from one of its notes: {how}"
+        about = plan.folders.get(folder)
+        if about and about.by == "model" and not _was_shown(about.evidence, shown):
+            read = [entry.path for entry in entries if entry.path in shown]
+            remedy = f"quote {read[0]}" if read else f"call read_file on {entries[0].path}, then quote it"
+            yield f"folder {folder} has no verbatim quote from one of its notes: {remedy}"
+
+
+def _was_shown(quote: Quote | None, shown: Shown) -> bool:
+    return quote is not None and quote_holds(quote.words, shown.get(quote.path, []))
 
 
 def quote_holds(words: str, pages: list[str]) -> bool:
     """Verbatim, but for where the lines break."""
     words = " ".join(words.split())
-    long_enough = len(words.encode("utf-8", "replace")) >= 8
+    long_enough = len(words.encode("utf-8", "replace")) >= MIN_QUOTE_BYTES
     return long_enough and HIDDEN not in words and any(words in " ".join(page.split()) for page in pages)

@@ -50,7 +50,13 @@ USER_AND_PASSWORD = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 ADMIN_AND_PASSWORD = re.compile(
-    r"(?:admin|root)(?<![!-~]admin)(?<![!-~]root)(?:[ ]/[ ][!-~]{4}|[/:](?=[A-Za-z@!#]{0,20}\d)[\w@!#]{5,}+(?![/.:-])).*"
+    r"""
+    (?:admin|root) (?<![!-~]admin) (?<![!-~]root)                        # not within a path
+    (?: [ ]/[ ][!-~]{4}                                                  # admin / tulip
+      | [/:] (?=[A-Za-z@!#]{0,20}\d) [\w@!#]{5,}+ (?![/.:-])             # admin/tulip42
+    ) .*
+    """,
+    re.VERBOSE,
 )
 PERSONAL_NUMBER = re.compile(
     r"""
@@ -97,7 +103,8 @@ RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 LIKELY_VALUE = re.compile(
     r"""
     (?<![\w.:/$%\\-])
-    (?: (?!(?:19|20)\d\d\b(?![ -]\d{4})) \d{4,} (?![\w%]|\.\d|[ ]?(?:bits?|bytes?|times|ms|[位次年个]))   # no year, no amount
+    (?: (?!(?:19|20)\d\d\b(?![ -]\d{4})) \d{4,}                                                     # no year,
+        (?![\w%]|\.\d|[ ]?(?:bits?|bytes?|times|ms|[位次年个]))                                       # and no amount
       | \d{1,3} (?:-\d{1,3}){2,} (?![\w-])                                                            # 12-34-56
       | (?! (?:sha|aes|rsa|utf|base|argon|pbkdf|ed|oauth|ipv|u?int|float|win|python|https?|x|[hre]s)-?\d+[a-z]{0,2}\b )
         (?=[\w!@#$%^&*-]{6}) (?=[\w!@#$%^&*-]{0,40}[A-Z]) [A-Z\d!@#$%^&*-]{0,40}?

@@ -19,7 +19,8 @@ STRONG = r"""
   | mots?[ ]de[ ]passe | (?<![a-z])(?:mdp|senhas?) | kennwort | zugangsdaten | contrase(?:ñ|n\u0303?)as? | wachtwoord
   | парол[ьи] | パスワード | 暗証番号 | 비밀번호
   | 密[码碼] | 口令 | [密秘私][钥鑰] | 金鑰 | 助[记記][词詞] | 密保 | [帐账帳賬卡]密
-  | (?:[验驗][证證]|[备備]用|恢[复復]|[复復]原|激活|授[权權]|安全|[门門]禁|解[锁鎖]|[注註][册冊]|提取|取款|pin[ ]?)代?[码碼]
+  | (?:[验驗][证證]|[备備]用|恢[复復]|[复復]原|激活|授[权權]|安全|[门門]禁|解[锁鎖]
+      |[注註][册冊]|提取|取款|pin[ ]?)代?[码碼]
 """
 # These have everyday meanings too, so they count only as the name of a field, or before a likely value.
 WEAK = r"""
@@ -65,8 +66,10 @@ SUBJECT = re.compile(
              | best | advice | guide | basic | shar | handl | confirm | pair | flow | grant | provider | helper | chang
              | vault | safety | explain | matter | help | problem | issue | error | support | setting | option )
       (?:e|y|ie|it|ity|er|or|ing|ion|ation|ement|ed|entication|ance)?s? (?=[\s,.:;()]|$)
-  | [学學] | 管理 | 策略 | [强強]度 | [长長]度 | 安全 | 重置 | 找回 | 加密 | 解密 | 哈希 | 破解 | 算法 | 技[术術] | [体體]制 | 系[统統]
-  | [规規][则則] | 生成 | 存[储儲] | [认認验驗][证證] | 交[换換] | [协協]商 | 分[发發配] | [错錯][误誤] | [输輸]入框 | 泄露 | 保[护護] | 模式
+  | [学學] | 管理 | 策略 | [强強]度 | [长長]度 | 安全 | 重置 | 找回 | 加密 | 解密 | 哈希 | 破解
+  | 算法 | 技[术術] | [体體]制 | 系[统統]
+  | [规規][则則] | 生成 | 存[储儲] | [认認验驗][证證] | 交[换換]
+  | [协協]商 | 分[发發配] | [错錯][误誤] | [输輸]入框 | 泄露 | 保[护護] | 模式
     """,
     re.VERBOSE,
 )
@@ -77,9 +80,10 @@ ADVICE = re.compile(
                  | may | should | must
                  | strong(?:er)? | weak | good | bad | secure | long | unique | random | common | forgot(?:ten)?
                  | (?:hash|salt|stor|choos|generat|manag|reset+|chang|us|reus|rotat|crack|creat|validat|protect|encrypt
-                     |understand|shar|handl|set+|get+|check|hid|prompt|requir|read|add|remov|edit|cach|configur|access|refresh)(?:e|ing)? ) (?![a-z])
-  | 如何 | 怎[么麼样樣] | 什[么麼] | [为為]何 | 忘[记記] | 重置 | 修改 | 找回 | 破解 | 生成 | 使用 | 不要 | [关關][于於] | [对對][称稱]
-  | [强強弱] | 安全的 | 加密 | 古典 | [现現]代 | 分[组組] | [设設]置
+                     |understand|shar|handl|set+|get+|check|hid|prompt|requir|read|add|remov|edit
+                     |cach|configur|access|refresh)(?:e|ing)? ) (?![a-z])
+  | 如何 | 怎[么麼样樣] | 什[么麼] | [为為]何 | 忘[记記] | 重置 | 修改 | 找回 | 破解 | 生成 | 使用 | 不要
+  | [关關][于於] | [对對][称稱] | [强強弱] | 安全的 | 加密 | 古典 | [现現]代 | 分[组組] | [设設]置
     """,
     re.VERBOSE,
 )
@@ -103,7 +107,8 @@ STATEMENT = re.compile(
       | how | being | that | to | in | one[ ]of | the[ ](?:most|only|first|best|weakest) | easy | easier | hard(?:er)?
       | better | worse | stronger | weaker ) [ ]
   | (?: weak | strong | wrong | (?:in)?valid | incorrect | empty | missing | optional | required | needed | long | short
-      | set | sent | kept | known | lost | stolen | shown | hidden | correct | safe | secure | enough | bad | [a-z]{2,20}ed )
+      | set | sent | kept | known | lost | stolen | shown | hidden | correct | safe | secure | enough
+      | bad | [a-z]{2,20}ed )
     (?: [,;] | [ ](?:in|as|by|to|with|on|for|and|or|at|from|when|if|before|after|using|over|but|because|enough)\b )
   | (?: weak | strong | wrong | (?:in)?valid | incorrect | empty | missing | optional | required | hashed | expired
       | stored | encrypted | changed | slow | fast | down | free | broken | terrible | good | great | fine | off )\.?$
