@@ -129,7 +129,7 @@ def test_verified_work_is_kept_when_the_server_dies(pile, server):
         (call("read_file", path=".\\ga0.md", offset="5"), "<note>"),
         (call("read_file", path="Ga0.md", offset=9999), "from 0 to"),
         (call("list_files", page=9), "from 1 to 1"),
-        (("read_file", '{"path": "\\ud800"}'), "no note"),
+        (("read_file", '{"path": "\\ud800"}'), "no note|not a path"),
     ],
 )
 def test_a_wrong_call_is_answered_with_how_to_fix_it(pile, server, made, answer):

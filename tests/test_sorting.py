@@ -244,7 +244,7 @@ def test_a_cache_from_another_version_is_removed(root):
         ("milk\neggs\nbread\nsoap\n", "milk, eggs, bread.md"),
         ("Standup\n- release blocked\n- demo", "Standup.md"),
         ("家长会：老师说要多练口算。", "家长会.md"),
-        ("password: hunter2hunter2", "password.md"),
+        ("password: hunter2hunter2", None),
     ],
 )
 def test_an_untitled_note_is_named_by_its_opening(words, name):

@@ -25,7 +25,7 @@ class Visibility:
         self._existing = plan.existing
         self._drafted = {path: entry.folder for path, entry in plan.entries.items() if entry.folder and path in notes}
         self._private = {path for path, note in notes.items() if privacy.is_private(note)}
-        self._files = scan(sandbox).files
+        self._listing = scan(sandbox)
         self._hidden_folders: set[str] = set()
         self.notes: dict[str, Note] = {}  # replaced and never changed, since tools read it from several threads
         self._update()
@@ -35,9 +35,9 @@ class Visibility:
 
     def refresh(self) -> None:
         """Take in what the user has pinned or ignored since the last look."""
-        files = scan(self._sandbox).files
-        changed = [path for path in self.notes if files.get(path) != self._files.get(path)]
-        self._files = files
+        before = self._listing.files
+        self._listing = scan(self._sandbox)
+        changed = [path for path in self.notes if self._listing.files.get(path) != before.get(path)]
         self._private |= set(filter(self._has_become_private, changed))
         self._update()
 
@@ -52,12 +52,12 @@ class Visibility:
             return True  # it may have been moved to a private place
 
     def _update(self) -> None:
-        ignored = IgnorePatterns(self._sandbox, self._settings)
+        ignored = IgnorePatterns(self._sandbox, self._settings, self._listing)
         private = self._private | set(filter(ignored.ignores, self._all))
         visible = {
             path: note for path, note in self._all.items() if path not in private and not privacy.why_not_sorted(note)
         }
-        hidden = privacy.folders_of_private_notes(self._files, private, visible, ignored)
+        hidden = privacy.folders_of_private_notes(self._listing.files, private, visible, ignored)
         hidden |= self._named_from_private_notes(private, visible)
         self._hidden_folders |= set(map(folded, hidden))
         # Showing a note shows where it is and where it is going.

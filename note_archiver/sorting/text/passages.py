@@ -13,8 +13,7 @@ SEARCHED = 1000
 LINE_BREAK = re.compile(rf"{re.escape(HIDDEN)}|\x1b\[[\d;]*\w|{UNPRINTABLE.pattern}")
 BREAK = re.compile(
     rf"(?<=[.!?])(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\b(?:St|vs)\.)\s+(?=[A-Z])|[。！？；|\t]|\*\*|!\[\[[^\[\]\n]*\]\]"
-    rf"|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
-    rf"|{LINE_BREAK.pattern}"
+    rf"|{LINE_BREAK.pattern}|!?\[\[?(?![ xX]\])|\]\]|\]\([^()]*\)|https?://\S+|</?\w[^<>]*>"
 )
 LINE_MARK = re.compile(r"^(?:[\s>#*+-]|\[[ xX]\]|\d+[.)、](?!\d)|(?<=#\+)\w+:)+")
 
