@@ -38,6 +38,7 @@ def held(changes):
         ("a.md", '![](./@p.png "./p.png")'),
         ("a.md", '+++\ntitle = "b.md"\nimages = ["@p.png"]\n[cover]\nimage = \'@p.png\'\n+++\n'),
         ("a.md", '---\ncover:\n  image: "@p.png"\nsee:\n- @b.md\n- {file: @b.md}\n---\n'),
+        ("a.md", '---\n"og.image": @p.png\n---\n'),
         ("hub (conflicted copy 2031-05-06).md", "[x](@b.md)"),
         ("a.sync-conflict-20310506-1-AB.md", "[x](@b.md)"),
         ("r.qmd", "[x](@b.md) {{< include @b.md >}}\n```{r}\nread('./b.md')\n```"),
@@ -150,6 +151,7 @@ def word_file(target):
         ("a.org", '#+CALL: show(file="my_b.md")'),
         ("a.rst", ".. toctree::\n   :maxdepth: 1\n\n   my_b\n"),
         ("a.json", '{"start": "my_b.md"}'),
+        ("a.md", "---\nsee: my%5Fb.md\n---\n"),
         ("a.yml", "pages:\n  - Start: my_b.md\n"),
         ("a.docx", word_file("my_b.md")),
         ("a.rtf", '{\\rtf1{\\field{\\*\\fldinst HYPERLINK "my_b.md"}}}'),
@@ -224,3 +226,15 @@ def test_a_file_too_large_to_edit_holds_back_only_what_it_links_to(root, monkeyp
     assert "too large to edit" in held(changes)
     undo(root)
     assert {"free.md", "same.md"} <= snapshot(root).keys()
+
+
+def test_a_picture_that_another_file_names_stays_and_lets_its_note_go(root):
+    write(root, {"a.md": "![](p.png)", "p.png": "", "paper.tex": "\\includegraphics{p}"})
+    apply(root, {"a.md": "X/a.md"})
+    assert files(root) == {"X/a.md", "p.png", "paper.tex"}
+
+
+def test_a_picture_that_only_the_notes_sidecar_names_goes_along(root):
+    write(root, {"Stew.html": '<img src="p.png">', "Stew.json": '{"filePath": "p.png"}', "p.png": ""})
+    apply(root, {"Stew.html": "X/Stew.html"})
+    assert files(root) == {"X/Stew.html", "X/Stew.json", "X/p.png"}

@@ -35,7 +35,7 @@ class FileLinks(NamedTuple):
 class Mentions(NamedTuple):
     """Links that cannot be rewritten, and why not."""
 
-    links: list[Link]
+    by_key: dict[str, list[Link]]
     cause: Unlinkable
 
 
@@ -67,19 +67,21 @@ def read_links(sandbox: Sandbox, path: str, encodings: Sequence[str]) -> tuple[F
     return FileLinks(links, digest, source.codec), _distinct(mentions, Unlinkable.UNKNOWN_FORM)
 
 
-def symlink_mentions(sandbox: Sandbox, path: str) -> Mentions:
+def symlink_mentions(sandbox: Sandbox, path: str) -> Mentions | None:
     try:
         written = os.readlink(sandbox.root / path)
     except (OSError, ValueError):
-        return Mentions([], Unlinkable.SYMLINK)
+        return None
     target = written.removeprefix("\\\\?\\").replace(os.sep, "/")  # Windows may give the long form
     start = "file:" if os.path.isabs(target) else "./"  # so that it is read in no other way
-    return Mentions([Link("mention", 0, 0, written, start + target)], Unlinkable.SYMLINK)
+    return _distinct([Link("mention", 0, 0, written, start + target)], Unlinkable.SYMLINK)
 
 
 def _distinct(links: Iterable[Link], cause: Unlinkable) -> Mentions | None:
-    distinct = {(link.syntax, link.target): link for link in links}
-    return Mentions(list(distinct.values()), cause) if distinct else None
+    by_key: dict[str, list[Link]] = {}
+    for link in {(link.syntax, link.target): link for link in links}.values():
+        by_key.setdefault(link.key, []).append(link)
+    return Mentions(by_key, cause) if by_key else None
 
 
 def _in_document(sandbox: Sandbox, path: str) -> Mentions | None:

@@ -66,19 +66,20 @@ class Relinker:
         except CannotRelink as error:
             raise CannotRelink(error.reason, {link.key for link in broken}) from error
 
-    def broken_mentions(self) -> dict[str, CannotRelink]:
-        """The files that name what moves in a way that cannot be rewritten, and would lose it."""
+    def broken_mentions(self, written_at: Callable[[str], str] = str) -> dict[str, CannotRelink]:
+        """The files that name what moves in a way that cannot be rewritten, and would lose it.
+
+        `written_at` gives a file's path in the old layout, if that is not where it is on disk.
+        """
         faults = {}
         for path, mentions in self.vault.mentions.items():
-            new_path = self.destination(path)
-            lost = []
-            for link in mentions.links:
-                if new_path == path and link.key not in self.keys:
-                    continue
-                was = self.old.resolve(path, link)
-                if was and not self._holds(was, self.new.resolve(new_path, link)):
-                    lost.append(was.path)
-            if lost:
+            old_path = written_at(path)
+            journey = Journey(path, old_path, self.destination(old_path))
+            keys = mentions.by_key.keys() & self.keys if journey.old == journey.new else mentions.by_key.keys()
+            targets = (
+                self._breaks(journey, link, is_unicode=True) for key in sorted(keys) for link in mentions.by_key[key]
+            )
+            if lost := sorted(target.path for target in targets if target):
                 faults[path] = CannotRelink(mentions.cause(path=lost[0]), set(map(name_key, lost)))
         return faults
 

@@ -11,8 +11,8 @@ from note_archiver.moving.changes import Changes, Move
 from note_archiver.moving.file_links import FileLinks, Mentions, read_links, symlink_mentions
 from note_archiver.moving.source import Source
 from note_archiver.notes.layout import Layout
-from note_archiver.notes.links import LINKING_SUFFIXES, name_key
-from note_archiver.notes.names import suffix
+from note_archiver.notes.links import LINKING_SUFFIXES, Link, name_key
+from note_archiver.notes.names import parent, stem, suffix
 from note_archiver.notes.note import is_document
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing, Version, scan
@@ -55,7 +55,8 @@ class Vault:
             self.layout.add(path)
             if new.unopened[path].cause is Unread.SYMLINK:
                 self._forget(path)
-                self.mentions[path] = symlink_mentions(self.sandbox, path)
+                if mentions := symlink_mentions(self.sandbox, path):
+                    self.mentions[path] = mentions
         changed = [path for path in versions if old_versions.get(path) != versions[path] or path in self._unreadable]
         for path in counted(changed, Stage.FINDING_LINKS(), report):
             self._learn(path)
@@ -91,12 +92,35 @@ class Vault:
         """The files with a link that leads to this one."""
         key = name_key(path)
         if key not in self._users:
-            users = self._users[key] = defaultdict[str, set[str]](set)
+            self._users[key] = defaultdict(set)
             for source in self.linking_to([key]):
-                for link in self.pages[source].links:
-                    if link.key == key and (target := self.layout.resolve(source, link)):
-                        users[target.path].add(source)
-        return self._users[key][path]
+                links = [link for link in self.pages[source].links if link.key == key]
+                for target in self._targets(source, links):
+                    self._users[key][target].add(source)
+        users = self._users[key][path]
+        if not users:
+            return users
+        # A picture that something else names had better stay than hold its note back. A note's sidecar goes along.
+        names = {(parent(user), stem(user)) for user in users}
+        return users | {other for other in self._mentioning(path) if (parent(other), stem(other)) not in names}
+
+    def is_linked(self, folder: str) -> bool:
+        sources = self.linking_to([name_key(folder), ".", ".."])
+        if any(folder in self._targets(source, self.pages[source].links) for source in sources):
+            return True
+        return bool(self._mentioning(folder))
+
+    def _mentioning(self, path: str) -> set[str]:
+        key = name_key(path)
+        return {
+            source
+            for source, mentions in self.mentions.items()
+            if key in mentions.by_key and path in self._targets(source, mentions.by_key[key])
+        }
+
+    def _targets(self, source: str, links: Iterable[Link]) -> set[str]:
+        targets = (self.layout.resolve(source, link) for link in links)
+        return {target.path for target in targets if target}
 
     def linked_documents(self, paths: Iterable[str]) -> set[str]:
         return {path for path in paths if is_document(path) and self.users_of(path) - {path}}

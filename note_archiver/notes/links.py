@@ -1,6 +1,6 @@
 """Where the links in a file are. Code is never looked at."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -49,9 +49,9 @@ WRITTEN = _by_suffix(
 )
 DATA = _by_suffix(
     {
-        ".css .svg .xml .opml .mm .drawio": _page_links,
+        ".css .svg .xml .opml .mm .drawio .url .desktop": _page_links,
         ".json .excalidraw": json_values,
-        ".yml .yaml .toml": data_values,
+        ".yml .yaml .toml .bib": data_values,
     }
 )
 FINDERS = WRITTEN | DATA
@@ -79,14 +79,14 @@ def find_references(path: str, text: str) -> References:
     for link in found:
         if link.syntax != "mention" and (not links or link.start >= links[-1].end):
             links.append(link)
-    starts = [link.start for link in links]
+    return References(links, [link for link in found if link.syntax == "mention" and not _is_known(link, links)])
 
-    def repeats_a_link(mention: Link) -> bool:
-        before = bisect_right(starts, mention.end - 1)
-        if not before or links[before - 1].end <= mention.start:
-            return False
-        link = links[before - 1]
-        is_another_reading = "\\" in link.written and link.written == mention.written
-        return not is_another_reading or link.target == mention.target
 
-    return References(links, [link for link in found if link.syntax == "mention" and not repeats_a_link(link)])
+def _is_known(mention: Link, links: list[Link]) -> bool:
+    """Whether it is part of a link, and not a second way to read that link's escapes."""
+    before = bisect_left(links, mention.end, key=lambda link: link.start)
+    if before == 0 or links[before - 1].end <= mention.start:
+        return False
+    link = links[before - 1]
+    is_second_reading = link.written == mention.written and link.target != mention.target
+    return not is_second_reading

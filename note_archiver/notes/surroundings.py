@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from note_archiver.notes.git import GitIgnore, repository_of
-from note_archiver.notes.links import LINKING_SUFFIXES, find_links
+from note_archiver.notes.links import LINKING_SUFFIXES, find_references
 from note_archiver.notes.names import PLAN_STAMP, folded, join, lineage, parent, suffix
 from note_archiver.notes.outside import is_home, peek
 from note_archiver.notes.sandbox import Sandbox
@@ -93,7 +93,8 @@ def _paths_in(path: str, text: str) -> list[str]:
     if PLAN_STAMP.search(text[-200:]):
         return []
     hosted = [f"/{unquote(address)}" for address in HOSTED_FILE.findall(text)]
-    return [link.target for link in find_links(path, text)] + hosted
+    links, mentions = find_references(path, text)
+    return [link.target for link in links + mentions] + hosted
 
 
 def _leads_to(wanted: Collection[str], source: str, target: str) -> bool:

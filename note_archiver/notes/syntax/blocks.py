@@ -38,7 +38,14 @@ RENDERED_FENCE = re.compile(
 )
 # After an MDX component or `<div markdown>`, indenting is only layout.
 LAYOUT_TAG = re.compile(r"<(?:[A-Z][a-z]\w*+(?:[ >]|$)|div [^<>]*markdown)")
-FENCE_SIGN = re.compile(r"```(?=`*+[^`\r\n]*+(?!`))(?<!````)|~~~|<(?:[A-Z][a-z]|div [^<>\n]*markdown)")
+FENCE_SIGN = re.compile(
+    r"""
+      ``` (?<!````) (?= `*+ [^`\r\n]*+ (?!`) )       # with more backticks on its line, it is inline code
+    | ~~~
+    | < (?: [A-Z][a-z] | div[ ] [^<>\n]* markdown )  # a layout tag, after which a fence may be indented
+    """,
+    re.VERBOSE,
+)
 # Nothing above matters to an unindented fence, or to an unindented line after a blank one.
 UP_TO_FRESH_START = re.compile(r".*\n(?:(?=(?:```|~~~)\Z)|\n(?=\S))", re.DOTALL)
 QUOTE = 0  # among the open containers; any other number is the indent of one's content

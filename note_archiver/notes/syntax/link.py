@@ -83,7 +83,10 @@ def path_link(syntax: Syntax, start: int, written: str) -> Iterator[Link]:
     """The link for a path that has no escapes, unless it is remote."""
     if is_local(written):
         target = re.sub(r"\\+", "/", written)
-        yield Link(syntax, start, start + len(written), written, target)
+        end = start + len(written)
+        yield Link(syntax, start, end, written, target)
+        if unquote(target) != target:  # it may be a URL after all
+            yield Link("mention", start, end, written, unquote(target))
 
 
 def url_link(syntax: Syntax, start: int, url: str) -> Iterator[Link]:

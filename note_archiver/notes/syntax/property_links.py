@@ -8,8 +8,8 @@ from note_archiver.notes.syntax.link import Link, captured, looks_like_file, pat
 
 PROPERTY = re.compile(
     r"""
-    ^ (?! (?: title | tags? | alias | aliases ) [ ]*+ [:=] )          # these are names, never paths
-    \w [\w -]*+ [:=] (?P<value> .*+ (?: \n [ \t-] .*+ )*+ )
+    ^ (?! ["']? (?: title | tags? | alias | aliases ) ["' ]*+ [:=] )       # these are names, never paths
+    ["']? \w [\w .-]*+ ["']? [:=] (?P<value> .*+ (?: \n [ \t-] .*+ )*+ )
     """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
