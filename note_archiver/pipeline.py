@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from note_archiver.sorting.engine import Engine
 
 DRIFT = 0.05  # the share of filed notes that may change before the folders are learnt anew
+QUICK_TO_PLAN = 2000  # notes. With more, a plan for each arrival would take too long, and the higher bar must do.
 
 
 class Pipeline:
@@ -75,14 +76,14 @@ class Pipeline:
         return draft(self.survey, self.reading, self.corrections, scope, self._settings(), self._report)
 
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
-        """Decide on these loose notes alone, without studying the filed ones again."""
+        """Decide on these loose notes alone, by the engine that is kept."""
         from note_archiver.sorting.draft import checked
 
         if not notes:
             return []
         engine = self.engine()
         entries = engine.sort_new(notes) if engine else self._new_engine(notes).sort_loose()
-        return checked(entries, self.survey, self.corrections)
+        return self._no_surer_than_a_plan(checked(entries, self.survey, self.corrections))
 
     def engine(self) -> "Engine | None":
         """The engine that has learnt the folders, if there are any. It is kept until it is out of date."""
@@ -100,6 +101,15 @@ class Pipeline:
         if self._engine:
             self._engine.corrections = self.corrections
         return self._engine
+
+    def _no_surer_than_a_plan(self, entries: list[Entry]) -> list[Entry]:
+        """Several loose notes together may show that their subject is new, which only a whole plan can see."""
+        by_likeness = {entry.path for entry in entries if entry.sure and entry.by == "engine"}
+        has_company = len(self.survey.loose) > 1
+        if not by_likeness or not has_company or len(self.reading.notes) > QUICK_TO_PLAN:
+            return entries
+        planned = self.draft(Scope()).entries
+        return [planned[entry.path] if entry.path in by_likeness else entry for entry in entries]
 
     def _new_engine(self, loose: Sequence[Note]) -> "Engine":
         from note_archiver.sorting.draft import sortable
