@@ -39,6 +39,7 @@ def held(changes):
         ("a.md", '+++\ntitle = "b.md"\nimages = ["@p.png"]\n[cover]\nimage = \'@p.png\'\n+++\n'),
         ("a.md", '---\ncover:\n  image: "@p.png"\nsee:\n- @b.md\n- {file: @b.md}\n---\n'),
         ("a.md", '---\n"og.image": @p.png\n---\n'),
+        ("a.md", "---\rcover: @p.png\r---\r```\r[x](b.md)\r```\r\r[r]: @b.md\r"),
         ("hub (conflicted copy 2031-05-06).md", "[x](@b.md)"),
         ("a.sync-conflict-20310506-1-AB.md", "[x](@b.md)"),
         ("r.qmd", "[x](@b.md) {{< include @b.md >}}\n```{r}\nread('./b.md')\n```"),

@@ -1,5 +1,6 @@
 """Where the links in a file are. Code is never looked at."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from note_archiver.notes.syntax.org_links import org_links
 from note_archiver.notes.syntax.template_links import import_links, template_links
 
 __all__ = ["FINDERS", "LINKING_SUFFIXES", "Link", "find_in_fragment", "find_links", "find_references", "name_key"]
+
+LONE_RETURN = re.compile(r"\r(?!\n)")  # ends a line in files from old Macs
 
 Finder = Callable[[str], Iterable[Link]]
 
@@ -74,7 +77,8 @@ def find_in_fragment(path: str, text: str) -> Iterable[Link]:
 
 
 def find_references(path: str, text: str) -> References:
-    found = sorted(FINDERS.get(suffix(path), markdown_links)(text), key=lambda link: link.start)
+    finder = FINDERS.get(suffix(path), markdown_links)
+    found = sorted(finder(LONE_RETURN.sub("\n", text)), key=lambda link: link.start)
     links: list[Link] = []
     for link in found:
         if link.syntax != "mention" and (not links or link.start >= links[-1].end):

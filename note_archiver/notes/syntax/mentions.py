@@ -10,8 +10,9 @@ from note_archiver.notes.syntax.property_links import file_values
 # Only the opening mark is consumed, since an apostrophe or a closing quote may pass for one.
 QUOTED_FILE = re.compile(r"""["'](?=([^"'\n\x00]{1,300}+)["'])""")
 QUOTED_WITH_APOSTROPHE = re.compile(r""""(?=([^"'\n\x00]{1,300}+'[^"\n\x00]{1,300}+)")""")
-UNQUOTED_ATTRIBUTE = re.compile(r"""=(?<=\w=)([^\s"'=<>{}\[\]()&,;\x00]++)(?![&=])""")
-LABEL_BEFORE = re.compile(rf"""(?:\b(?:{"|".join(sorted(LABEL_ATTRIBUTES))})=|\]\(\S+ )\Z""")
+UNQUOTED_ATTRIBUTE = re.compile(r"""=(?<=\w=)(?=[^\s=.]*+\.)([^\s"'=<>{}\[\]()&,;\x00]++)(?![&=])""")
+LABEL_BEFORE = tuple(f"{start}{name}=" for start in " {" for name in LABEL_ATTRIBUTES)
+TITLE_BEFORE = re.compile(r"\]\(\S++ \Z")  # as in [label](path "title")
 SYNTAX_BEFORE = re.compile(
     r"""
     (?: = [ ]? \{? | \w [(\[{] [ ]?                   # an attribute, or an argument
@@ -35,7 +36,7 @@ def quoted_paths(text: str) -> Iterator[Link]:
     for found in UNQUOTED_ATTRIBUTE.finditer(text):
         if looks_like_file(found[1]):
             before = _line_before(text, found.start(1))
-            if "://" not in before.rpartition(" ")[2] and not LABEL_BEFORE.search(before):
+            if "://" not in before.rpartition(" ")[2] and not before.endswith(LABEL_BEFORE):
                 yield from path_link("mention", *captured(found))
 
 
@@ -46,7 +47,7 @@ def data_values(text: str) -> Iterator[Link]:
 
 
 def _is_meant_as_path(path: str, before: str) -> bool:
-    if LABEL_BEFORE.search(before):
+    if before.endswith(LABEL_BEFORE) or TITLE_BEFORE.search(before):
         return False
     return "/" in path or "\\" in path or SYNTAX_BEFORE.search(before) is not None
 
