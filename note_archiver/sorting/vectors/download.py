@@ -40,7 +40,8 @@ def download(name: str, model_files: Sequence[str], report: Report) -> Path | Re
         return fault
     constants.HF_HUB_DISABLE_TELEMETRY = True
     constants.HF_HUB_DISABLE_XET = True  # its transfers bypass a mirror
-    constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True  # most Windows users would get it, and can do nothing about it
+    if os.name == "nt":  # where symbolic links need a privilege, and the library warns of their lack
+        constants.HF_HUB_DISABLE_SYMLINKS = True
     try:
         model_file = next(file for file in model_files if _is_offered(name, file))
         _fetch(name, model_file, report)
