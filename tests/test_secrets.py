@@ -1,6 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from note_archiver.notes.secrets import mask
+from note_archiver.notes.note import HEAD, MAX_MASKED, TAIL, Note
+from note_archiver.notes.outline import outline
+from note_archiver.notes.secrets import HIDDEN, is_password_list, mask, name_holds_secret
+from tests.secret_samples import HARMLESS, WRITTEN, unmarked
 
 
 @pytest.mark.parametrize(
@@ -36,9 +41,73 @@ def test_secrets_are_masked(line, secret):
     assert secret not in mask(line)
 
 
+@pytest.mark.parametrize("sample", WRITTEN, ids=range(len(WRITTEN)))
+def test_a_secret_is_withheld_however_it_is_written_and_wherever_it_stands(sample):
+    text, secrets = unmarked(sample)
+    for note in (text, f"# Errands\n\nWater the ferns before noon.\n\n{text}\n"):
+        assert [secret for secret in secrets if secret in mask(note)] == []
+
+
+@pytest.mark.parametrize("text", HARMLESS, ids=range(len(HARMLESS)))
+def test_talk_about_passwords_code_and_ordinary_numbers_stay(text):
+    assert mask(text) == text
+
+
 @pytest.mark.parametrize(
-    "line",
-    ["On 2024-03-15 at 10:30 we met.", "ISO 100 200 400 800", "Use f/1.8 on the 85mm.", "One pass over notes(2).md"],
+    ("text", "masked"),
+    [
+        ("We arrive at six. The password is tall grass. Really.\nBring tea.", "We arrive at six. [hidden]\nBring tea."),
+        (
+            "# Flat\n## Passwords\nowl\n### Old\nfox\n## Rent\nMay",
+            "# Flat\n## Passwords\n[hidden]\n[hidden]\n[hidden]\n## Rent\nMay",
+        ),
+        (
+            "Trip\n\nPassword:\nowl\n\nWe leave on the first train.",
+            "Trip\n\nPassword:\n[hidden]\n\nWe leave on the first train.",
+        ),
+    ],
 )
-def test_ordinary_numbers_are_not_masked(line):
-    assert mask(line) == line
+def test_what_surrounds_a_secret_stays(text, masked):
+    assert mask(text) == masked
+
+
+def test_front_matter_with_a_secret_can_still_be_read():
+    assert outline(mask("---\npassword: tall grass\ntags: [home]\n---\nRouter")).tags == ["home"]
+
+
+@given(
+    st.lists(st.sampled_from([*"\n #-|:İ密码，", "password", "pin", " is ", "```", "---", "a1B2", "1234"]), max_size=30)
+)
+def test_masking_only_takes_text_away(pieces):
+    text = "".join(pieces)
+    position = 0
+    for fragment in mask(text).split(HIDDEN):
+        position = text.index(fragment, position) + len(fragment)
+
+
+@pytest.mark.parametrize("name", ["Passwords", "my_bank_logins", "passwords-2024", "API keys", "账号密码", "密碼本"])
+def test_a_note_named_as_a_list_of_passwords_is_withheld_whole(name):
+    assert Note.of(f"{name}.txt", "The library one is quiet owl.").masked == HIDDEN
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Password managers", "hashing-passwords", "密码学", "Wifi", "20240315103000", "Soup " + "0a1b2c3d" * 4, "K8s"],
+)
+def test_other_names_neither_hold_nor_announce_a_secret(name):
+    assert not is_password_list(name)
+    assert not name_holds_secret(name)
+
+
+@pytest.mark.parametrize("name", ["wifi password quietowl", "door-code-4471", "门锁密码648200", "Call 13800138000"])
+def test_a_name_can_hold_a_secret(name):
+    assert name_holds_secret(name)
+
+
+@pytest.mark.parametrize("length", [HEAD + 10, HEAD + 3 * TAIL, MAX_MASKED + TAIL])
+def test_shortening_a_long_note_does_not_part_a_secret_from_its_label(length):
+    text = "Fern.\n" * (length // 6) + "## Passwords\n" + "- quietowl\n" * (TAIL // 5)
+    note = Note.of("long.md", text)
+    assert "Passwords" not in note.text
+    assert "quietowl" in note.text
+    assert "quietowl" not in note.masked

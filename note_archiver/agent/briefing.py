@@ -6,6 +6,7 @@ from note_archiver.agent.context import READ_ALL_UP_TO, ToolContext
 from note_archiver.agent.conversation import Conversation
 from note_archiver.agent.looking import Looking
 from note_archiver.notes.names import parent
+from note_archiver.notes.privacy import is_private_folder
 from note_archiver.notes.secrets import mask
 
 MAX_CORRECTIONS = 5
@@ -18,7 +19,7 @@ def user_instructions(context: ToolContext, goal: str, rejected: Mapping[str, st
     corrections = [
         _correction(context, path, folder)
         for path, folder in rejected.items()
-        if path in context.notes and context.visibility.shows_folder(folder)
+        if path in context.notes and context.visibility.shows_folder(folder) and not is_private_folder(folder)
     ]
     parts = {
         "Goal": mask(goal),

@@ -26,12 +26,13 @@ class Visibility:
         self._drafted = {path: entry.folder for path, entry in plan.entries.items() if entry.folder and path in notes}
         self._private = {path for path, note in notes.items() if privacy.is_private(note)}
         self._listing = scan(sandbox)
-        self._hidden_folders: set[str] = set()
+        folders = {*self._listing.folders, *self._drafted.values()}
+        self._hidden_folders = {folded(folder) for folder in folders if privacy.is_private_folder(folder)}
         self.notes: dict[str, Note] = {}  # replaced and never changed, since tools read it from several threads
         self._update()
 
     def shows_folder(self, folder: str) -> bool:
-        return self._hidden_folders.isdisjoint(lineage(folded(folder))) and not privacy.is_private_folder(folder)
+        return self._hidden_folders.isdisjoint(lineage(folded(folder)))
 
     def refresh(self) -> None:
         """Take in what the user has pinned or ignored since the last look."""

@@ -54,14 +54,12 @@ def is_private(note: Note) -> bool:
 
 def is_private_path(path: str) -> bool:
     name = stem(path)
-    return is_private_folder(parent(path)) or _names_diary(name) or name_holds_secret(name)
+    return _holds_private_notes(parent(path)) or _names_diary(name) or name_holds_secret(name)
 
 
-@lru_cache(maxsize=4096)
 def is_private_folder(folder: str) -> bool:
     """By its own name, or that of any folder above it."""
-    names = folder.split("/") if folder else []
-    return any(is_diary_folder(name) or is_password_list(name) or name_holds_secret(name) for name in names)
+    return any(is_diary_folder(name) or name_holds_secret(name) for name in folder.split("/"))
 
 
 def folders_of_private_notes(
@@ -89,6 +87,11 @@ def is_named_from(name: str, private: Collection[Note], visible: Collection[Note
     visible_text = _all_text(visible)
     stems = [word.removesuffix("s")[:6] for word in re.findall(r"\w+", folded(name)) if word != "and"]
     return any(word in private_text and word not in visible_text for word in stems)
+
+
+@lru_cache(maxsize=4096)
+def _holds_private_notes(folder: str) -> bool:
+    return is_private_folder(folder) or any(map(is_password_list, folder.split("/")))
 
 
 def _all_text(notes: Collection[Note]) -> str:

@@ -71,7 +71,7 @@ PERSONAL_NUMBER = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-DIGITS = re.compile(r"\d\d")
+NUMBER_HINT = re.compile(r"[0-9](?:[0-9] ?[0-9]|[A-Z]{0,4}-[A-Z0-9]{5})")  # far quicker to look for
 SEED_PHRASE = re.compile(
     r"(?:\A|[\n:：]) [ \t>`\"]{0,4} ( (?: (?:\d\d?[.)]?[ ])? [a-z]{3,8}+ (?: [ ,\t\n]{1,4} | (?=[`\".]|\Z) ) ){12,}+ )",
     re.VERBOSE,
@@ -124,7 +124,7 @@ def shaped_spans(text: str) -> Iterator[Span]:
     lower = text.lower()
     patterns = [pattern for hint, pattern in COMMAND_PATTERNS if hint in lower]
     patterns += [PRIVATE_KEY, ADDRESS_WITH_SECRET, USER_AND_PASSWORD, ADMIN_AND_PASSWORD]
-    if DIGITS.search(text):
+    if NUMBER_HINT.search(text):
         patterns.append(PERSONAL_NUMBER)
     for pattern in patterns:
         yield from (found.span() for found in pattern.finditer(text))

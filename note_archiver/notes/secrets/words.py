@@ -35,8 +35,9 @@ FAINT = r"""
 """
 LABEL = re.compile(
     rf"""
+    (?: (?<![a-z])(?![ -/:-@]) | (?=pass|api|secret|[^ -~]) )    # where a word starts, or as in dbpassword
     (?: (?P<strong>{STRONG}) | (?P<weak>{WEAK}) | (?P<faint>{FAINT}) )
-    (?! (?<=[a-z])[a-z] )    # not within a word
+    (?! (?<=[a-z])[a-z] )    # and where it ends
     """,
     re.VERBOSE,
 )
