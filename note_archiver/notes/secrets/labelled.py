@@ -6,10 +6,11 @@ Nobody can tell where a password ends, so what is withheld always runs to the en
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from note_archiver.notes.secrets import words
-from note_archiver.notes.secrets.mentions import MARKS, Mention, mentions
+from note_archiver.notes.secrets.mentions import Mention, mentions
+from note_archiver.notes.secrets.phrasing import MARKS
 from note_archiver.notes.secrets.shapes import Span, has_likely_value
 
 NEARBY_LINES = 3
@@ -100,7 +101,9 @@ class _Page:
         elif any(mention.is_strong for mention in titles) or any(mention.announces_secret() for mention in labels):
             yield from self._block(row)
         elif titles:
-            yield from (other for other in self._nearby(row) if _is_jotting(self._lines[other]))
+            yield from (other for other in self._nearby(row) if not _is_prose(self._lines[other]))
+        elif any(mention.may_announce_secret() for mention in labels):
+            yield from takewhile(lambda other: _is_few_words(self._lines[other]), self._block(row))
         elif row in self.withheld and any(mention.has_many_values() for mention in labels):
             yield from self._continuation(row)
         if USER_FIELD.match(line):
@@ -203,8 +206,16 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def _is_prose(line: str) -> bool:
+    return bool(words.GRAMMAR.search(line.lower())) or line.endswith((".", "。"))
+
+
 def _is_jotting(line: str) -> bool:
-    return len(line) <= SHORT_LINE and not words.GRAMMAR.search(line.lower()) and not line.endswith((".", "。"))
+    return len(line) <= SHORT_LINE and not _is_prose(line)
+
+
+def _is_few_words(line: str) -> bool:
+    return len(line.split()) <= 3 and _is_jotting(line)
 
 
 def _is_bare_value(line: str) -> bool:

@@ -4,65 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from note_archiver.notes.secrets import words
+from note_archiver.notes.secrets import phrasing, words
 from note_archiver.notes.secrets.shapes import has_likely_value
 
 REACH = 120  # characters on each side of a label that bear on it
 JOTTING_WORDS = 8
 TITLE_WORDS = 6
 NETWORK_LABELS = ("wifi", "wi-fi", "wlan", "login")
-
-SENTENCE_END = re.compile(r"[.!?][ ]+(?=[A-Z])|[。！？]")
-CLAUSE_END = re.compile(r"[,;，；。]|\.[ ]")
-LATIN_VALUE = re.compile(r"\w{0,4}?[ ，,]?[a-z0-9]{3}")
-ASIDE = re.compile(r"(?<![a-z])\((?![\"'])[^()]*\)|（[^（）]*）")
-MARKS = " \t*_`'\"“”‘’「」【】[]<>#=~"
-WORD = re.compile(r"[a-z0-9][!-~]*|[^\W\x00-\x7f]{1,3}")  # about three Chinese characters make a word
-SIGN = r"[:：=|→⇒\t] | -+> | [ ]-+[ ] | [–—] | \.{3} | … | 】 | ^>"
-FIELD = re.compile(rf"""[ *_`'"\]]* (?:{SIGN})""", re.VERBOSE)
-CONNECTOR = re.compile(
-    rf"""
-    (?P<sign> {SIGN} )
-  | (?: \b(?:is|was|are|were|be|remains|becomes|ist|lautet|est|es) | 's | ’s ) (?:[ ](?:now|still|just))? \b
-  | (?: \b(?:changed|set|reset|updated)[ ]to | ^[ ]now | (?:,|then)[ ](?:type|enter|try) ) \b
-  | [是为為] | [改换換设設]成 | ^[はは는은]
-    """,
-    re.VERBOSE,
-)
-CHANGED = re.compile(r"\b(?:changed?|set|reset|updated?|made|switched)[ ](?!an?[ ])")
-NEW_VALUE = re.compile(r"\bto[ ](?!the |an? |be |something )")
-VALUE_BEFORE = re.compile(
-    r"""
-    (?: \b(?:is|was|as|that's|it's)[ ](?:the|my|our|his|her|their|your) | [ ](?:is|as) | <-+ | ← )
-      (?:[ ][\w'-]+){0,3} [ ]$
-  | (?: 是 | 作[为為] | 就[是用] ) \w{0,8} $
-    """,
-    re.VERBOSE,
-)
-ANSWER = re.compile(r"[^.?!]{0,60}(?:[.?!][ ]+it(?:[ ]is|['’]s)[ ]|[?？][ ]*(?=\S+$))")
-QUOTED = re.compile(r"""["']? [ (,]{1,3} ["'`“‘「] \w | [「“]""", re.VERBOSE)
-CODE = re.compile(
-    r"""
-    (?: (?:await[ ]|new[ ])? [a-z_][a-z_.]*+ (?: \( .* \) | \[ .* \] ) [;,]?    # a call or a lookup
-      | (?:self|this|process|os|req|request|config|settings|user) \.[a-z_.]+ [;,]?
-      | \$\{.*\} | \{\{.*\}\} | <[a-z_ -]+>                                    # a placeholder
-      | (?:str|string|text|int|bool|boolean|bytes|none|null|nil|true|false|password|token) (?:[,;)].*)?
-    ) $
-    """,
-    re.VERBOSE,
-)
-LEADS_ON = re.compile(r"(?:[:：=]|: ?[|>]-?|->|\bis|\bare|\bbelow|\bfollows?|如下|[是为為])[\s*_.。]*$")
-DATE = re.compile(r"(?:19|20)\d\d(?:[ ._-]\d\d?){0,2}")
-NEGATION = re.compile(r"\b(?:never|not|avoid|what|how|why|if)\b|n['’]t|不|什[么麼]")
-SYNTAX = re.compile(r"[={}$\\]|<[a-z]+[ :]|\w[./]\w+/|\w/\w+-")  # of code or a path
-QUALIFIER = re.compile(
-    r"""
-    (?: (?:for|to|of|at|and|&)[ ][^:=]{1,40} | list | backup | book | etc\.? | old | new | copy | \d\d?
-      | [本表单單簿] | 列表 | 清[单單] | [记記][录錄] | 大全 | [汇彙匯][总總]
-      | [备備](?:忘[录錄]?|份) | 合集 | 整理 | 信息 | [资資]料 )?
-    """,
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -78,6 +26,8 @@ class Mention:
 
     def gives_secret(self) -> bool:
         """Whether a value follows in the line."""
+        if not self.is_strong and (self._is_named_field() or phrasing.USER_AND_VALUE.fullmatch(self.after)):
+            return True
         if self.is_faint:
             return has_likely_value(_first_words(self.written_after, 4))
         if not self.is_strong:
@@ -96,7 +46,11 @@ class Mention:
         """Whether the line only names secrets, as `Bank passwords` does."""
         if not self.is_strong and not words.WEAK_HEADING.fullmatch(self.label):
             return False
-        if self._is_advice() or len(WORD.findall(self.before)) > TITLE_WORDS or SYNTAX.search(self.before):
+        if (
+            self._is_advice()
+            or len(phrasing.WORD.findall(self.before)) > TITLE_WORDS
+            or phrasing.SYNTAX.search(self.before)
+        ):
             return False
         return self._is_qualifier(self.after)
 
@@ -104,7 +58,11 @@ class Mention:
         """Whether a sentence breaks off before the value, as in `the password for the cabin is:`."""
         if not self.is_strong or self._is_subject() or self._is_advice():
             return False
-        return bool(LEADS_ON.search(self.after)) and len(WORD.findall(self.after)) <= JOTTING_WORDS
+        return bool(phrasing.LEADS_ON.search(self.after)) and len(phrasing.WORD.findall(self.after)) <= JOTTING_WORDS
+
+    def may_announce_secret(self) -> bool:
+        """`When it asks for a password, enter:` may lead on to a value as well as to advice."""
+        return self.is_strong and not self._is_subject() and self.after.endswith((":", "："))
 
     def has_many_values(self) -> bool:
         return bool(words.MANY_VALUES.search(self.label))
@@ -117,43 +75,53 @@ class Mention:
 
     def _is_qualifier(self, text: str) -> bool:
         """Whether it only says which secrets are meant: `passwords for work`, and `passwords 2024`."""
-        text = text.strip(MARKS + ":：")
-        is_dated = self.has_many_values() and DATE.fullmatch(text)
-        return bool(is_dated or QUALIFIER.fullmatch(text))
+        text = text.strip(phrasing.MARKS + ":：")
+        is_dated = self.has_many_values() and phrasing.DATE.fullmatch(text)
+        return bool(is_dated or phrasing.QUALIFIER.fullmatch(text))
 
     def _points_back(self) -> bool:
         """`tulip is the password`."""
         rest = self.after.lstrip()
-        ends_phrase = not WORD.match(rest) or words.GRAMMAR.match(rest)
-        return bool(ends_phrase and VALUE_BEFORE.search(self.before) and not NEGATION.search(self.before))
+        ends_phrase = not phrasing.WORD.match(rest) or words.GRAMMAR.match(rest)
+        return bool(
+            ends_phrase and phrasing.VALUE_BEFORE.search(self.before) and not phrasing.NEGATION.search(self.before)
+        )
 
     def _has_enclosed_value(self) -> bool:
         """`password "tulip"`, and `password (tulip)`."""
-        aside = ASIDE.match(self.written_after.lstrip())
+        aside = phrasing.ASIDE.match(self.written_after.lstrip())
         is_remark = not aside or _is_sentence(aside[0]) or self.has_many_values() or self._is_advice()
-        return bool(QUOTED.match(self.after)) or not is_remark
+        return bool(phrasing.QUOTED.match(self.after)) or not is_remark
 
     def _is_answered(self) -> bool:
         """`I have a new password. It is tulip.`"""
-        answer = ANSWER.match(self.after)
+        answer = phrasing.ANSWER.match(self.after)
         return bool(answer and not words.STATEMENT.match(self.after, answer.end()))
 
     def _is_filled_subject(self) -> bool:
         """`Password reset to tulip`, and `Password manager: tulip`."""
         rest = words.SUBJECT.sub("", self.after, count=1)
-        sign = FIELD.match(rest)
+        sign = phrasing.FIELD.match(rest)
         if sign:
             return len(rest[sign.end() :].split()) == 1
-        return self.after.startswith((" reset ", " changed ")) and bool(NEW_VALUE.match(rest.lstrip()))
+        return self.after.startswith((" reset ", " changed ")) and bool(phrasing.NEW_VALUE.match(rest.lstrip()))
+
+    def _is_named_field(self) -> bool:
+        """`Token for the laptop: tulip`, and `the code to the shed is 318`."""
+        field = phrasing.NAMED_FIELD.fullmatch(self.after)
+        if not field or self._is_advice() or not _is_value(field["value"]):
+            return False
+        is_number = bool(re.search(r"\d{3}", field["value"]))
+        return is_number or not (self.is_faint or words.STATEMENT.match(field["value"]))
 
     def _is_filled_field(self) -> bool:
         """`wifi: tulip`, and `the wifi is tulip`, but no sentence and no code."""
         is_network = self.label in NETWORK_LABELS
-        sign = FIELD.match(self.after)
+        sign = phrasing.FIELD.match(self.after)
         if sign:
             value = self.after[sign.end() :].strip(" *\t")
             return _is_value(value) and (self.label == "pass" or not _is_sentence(value))
-        if self.label == "pass" and not WORD.search(self.before):
+        if self.label == "pass" and not phrasing.WORD.search(self.before):
             return self.after.startswith(" ") and len(self.after.split()) == 1
         if is_network and self.after.startswith(" is "):
             value = self.after.removeprefix(" is ")
@@ -161,38 +129,40 @@ class Mention:
         return is_network and " / " in self.after
 
     def _has_connected_value(self) -> bool:
-        clause = SENTENCE_END.split(self.written_after, maxsplit=1)[0]
-        for connector in CONNECTOR.finditer(self.after, 0, len(clause)):
+        clause = phrasing.SENTENCE_END.split(self.written_after, maxsplit=1)[0]
+        for connector in phrasing.CONNECTOR.finditer(self.after, 0, len(clause)):
             between = self.after[: connector.start()]
             value = self.after[connector.end() :].strip(" *\t")
             if not _is_value(value):
                 return False
-            if not WORD.search(between) and connector["sign"]:
+            if not phrasing.WORD.search(between) and connector["sign"]:
                 return True
             if connector["sign"] and not (_is_sentence(value) and self._is_advice()):
                 return True
             if self._is_value_of_verb(between, value):
                 return True
-        return bool(CHANGED.search(self.before) and NEW_VALUE.search(self.after))
+        return bool(phrasing.CHANGED.search(self.before) and phrasing.NEW_VALUE.search(self.after))
 
     def _is_value_of_verb(self, between: str, value: str) -> bool:
+        is_general = self.before.endswith((" a ", " an ")) or self.label.endswith("s") or self._is_advice()
+        if value.startswith(("a ", "an ")) and not is_general:
+            return len(value.split()) <= 4
         if words.STATEMENT.match(value):
             return False
-        is_general = self.before.endswith((" a ", " an ")) or self.label.endswith("s") or self._is_advice()
-        is_far = len(WORD.findall(between)) > JOTTING_WORDS
+        is_far = len(phrasing.WORD.findall(between)) > JOTTING_WORDS
         return not (_is_sentence(value) and (is_general or is_far))
 
     def _is_jotting(self) -> bool:
         """`Gmail password tulip`: a few words after the label that make no sentence."""
-        rest = CLAUSE_END.split(self.after.lstrip(" ,，"), maxsplit=1)[0].strip()
-        if not _is_value(rest) or FIELD.match(self.after):
+        rest = phrasing.CLAUSE_END.split(self.after.lstrip(" ,，"), maxsplit=1)[0].strip()
+        if not _is_value(rest) or phrasing.FIELD.match(self.after):
             return False
         if self._is_qualifier(rest):  # `password for Gmail tulip`
             return rest.startswith("for ") and len(rest.split()) > 2 and not _is_sentence(rest.removeprefix("for "))
         if not self.label.isascii() and not self.after[0].isspace():  # Chinese needs no space
             is_short = len(rest) <= 8 and not words.GRAMMAR.search(self.before + rest) and not self._is_advice()
-            return is_short or bool(LATIN_VALUE.match(self.after))
-        if self.after[0] not in " ,\u3000" or words.GRAMMAR.match(rest):
+            return is_short or bool(phrasing.LATIN_VALUE.match(self.after))
+        if self.after[0] not in " ," or words.GRAMMAR.match(rest):
             return False
         return len(rest.split()) == 1 or self.before.endswith(" with ") or not self._is_advice()
 
@@ -202,14 +172,14 @@ def mentions(line: str) -> Iterator[Mention]:
     for found in words.LABEL.finditer(lower):
         start, end = found.span()
         reach_start = max(0, start - REACH)
-        sentence_ends = [stop.end() for stop in SENTENCE_END.finditer(line, reach_start, start + 1)]
+        sentence_ends = [stop.end() for stop in phrasing.SENTENCE_END.finditer(line, reach_start, start + 1)]
         sentence_start = max(sentence_ends, default=0)
         yield Mention(
             label=found[0],
             is_strong=found.lastgroup == "strong" or line[start:end] in ("PIN", "PINs"),
             is_faint=found.lastgroup == "faint",
             before=" " + lower[max(reach_start, sentence_start) : start],
-            after=ASIDE.sub("", lower[end : end + REACH]).rstrip(),
+            after=phrasing.ASIDE.sub("", lower[end : end + REACH]).rstrip(),
             written=line[reach_start : end + REACH],
             written_after=line[end : end + REACH],
             sentence_start=sentence_start,
@@ -217,12 +187,12 @@ def mentions(line: str) -> Iterator[Mention]:
 
 
 def _is_value(text: str) -> bool:
-    return bool(text.strip(MARKS + ":：|.。")) and not CODE.match(text)
+    return bool(text.strip(phrasing.MARKS + ":：|.。")) and not phrasing.CODE.match(text)
 
 
 def _is_sentence(text: str) -> bool:
-    return len(WORD.findall(text)) > 3 and bool(words.GRAMMAR.search(text))
+    return len(phrasing.WORD.findall(text)) > 3 and bool(words.GRAMMAR.search(text))
 
 
 def _first_words(text: str, count: int) -> str:
-    return " ".join(SENTENCE_END.split(text, maxsplit=1)[0].split()[:count])
+    return " ".join(phrasing.SENTENCE_END.split(text, maxsplit=1)[0].split()[:count])

@@ -24,10 +24,10 @@ COMMANDS = [
     ("bearer ", r"Bearer[ ][\w+/.=-]{12}"),
     ("akia", r"AKIA[A-Z0-9]{16}"),
     ("_key", r"_KEY[ ]?[=:][ ]?['\"]?[\w+/-]{8,}+(?![.(\[])"),
-    (" / ", r"(?<=\w[ ]/[ ])[A-Za-z]{2,40}[!@#$%&*]\w*[ ]*(?![^\n])"),
+    (" / ", r"[ ]/[ ][A-Za-z]{2,40}[!@#$%&*]\w*[ ]*(?![^\n])"),
     ("requirepass", r"requirepass[ ]\S"),
     ("authorization", r"(?i:authorization['\"]?:[ ]?['\"]?(?:basic|bearer|token)[ ][\w+/.=-]{6})"),
-    ("p:", r"(?<![^\n])[ *-]{0,4}[pP]:[ ]*\S+[ ]*(?![^\n])"),
+    ("p:", r"[pP]:(?<![^\n *-][pP]:)(?<!\w[ ][pP]:)[ ]*\S++[ ]*(?![^\n])"),
     (" p:", r"\b[uU]:[ ]?\S{1,99}[ ,/]+[pP]:"),
 ]
 COMMAND_PATTERNS = [(hint.lower(), re.compile(f"(?:{pattern}).*")) for hint, pattern in COMMANDS]
@@ -73,7 +73,7 @@ PERSONAL_NUMBER = re.compile(
 )
 NUMBER_HINT = re.compile(r"[0-9](?:[0-9] ?[0-9]|[A-Z]{0,4}-[A-Z0-9]{5})")  # far quicker to look for
 SEED_PHRASE = re.compile(
-    r"(?:\A|[\n:：]) [ \t>`\"]{0,4} ( (?: (?:\d\d?[.)]?[ ])? [a-z]{3,8}+ (?: [ ,\t\n]{1,4} | (?=[`\".]|\Z) ) ){12,}+ )",
+    r"[\n:：] [ \t>`\"]{0,4} ( (?: (?:\d\d?[.)]?[ ])?+ [a-z]{3,8}+ (?: [ ,\t\n]{1,4} | (?=[`\".]|\Z) ) ){12,}+ )",
     re.VERBOSE,
 )
 NOT_IN_SEED = {"the", "and", "for", "with", "are", "was", "not", "from", "but", "your", "der", "die", "und", "les"}
@@ -133,11 +133,12 @@ def shaped_spans(text: str) -> Iterator[Span]:
 
 
 def _seed_phrases(text: str) -> Iterator[Span]:
-    for found in SEED_PHRASE.finditer(text):
+    for found in SEED_PHRASE.finditer("\n" + text):
+        start = found.start(1) - 1
         phrase = found[1].rstrip()
         first_line = phrase.partition("\n")[0]
         if _is_seed(phrase) or _is_seed(first_line):
-            yield found.start(1), found.start(1) + len(phrase)
+            yield start, start + len(phrase)
 
 
 def _is_seed(phrase: str) -> bool:

@@ -30,7 +30,7 @@ WEAK = r"""
 """
 # These are so common that they count only before a likely value.
 FAINT = r"""
-    (?<![a-z])(?:key|code|account|user(?:name)?|admin|(?:un)?lock|safe|passport|licen[cs]e|ssn)
+    (?<![a-z])(?:key|code|account|user(?:name)?|admin|vpn|(?:un)?lock|safe|passport|licen[cs]e|ssn)
   | 用[户戶]名 | 卡[号號] | [护護]照 | [🔑🔐🔒]
 """
 LABEL = re.compile(
@@ -46,7 +46,22 @@ LABEL = re.compile(
 HINTS = (
     *("pass", "pw", "psw", "psk", "p/w", "cvv", "cvc", "puk", "pin", "key", "code", "comb", "phrase", "words", "seed"),
     *("secret", "security", "token", "memorable", "maiden", "login", "log-in", "cred", "wifi", "wi-fi", "wlan", "ssid"),
-    *("mnemonic", "2fa", "otp", "account", "user", "lock", "admin", "alarm", "safe", "licen", "ssn", "mdp", "senha"),
+    *(
+        "mnemonic",
+        "2fa",
+        "otp",
+        "account",
+        "user",
+        "lock",
+        "admin",
+        "vpn",
+        "alarm",
+        "safe",
+        "licen",
+        "ssn",
+        "mdp",
+        "senha",
+    ),
     *("kennw", "zugang", "contrase", "wachtw", "парол", "パス", "비밀"),
     *"密令钥鑰码碼暗助帐账帳賬线線户戶卡照险險锁鎖禁🔑🔐🔒",
 )
@@ -97,7 +112,7 @@ GRAMMAR = re.compile(
                   | today | tomorrow | later | first | soon | often | regularly | offline | anywhere | everywhere
                   | before | after | every | once | without | via | using | safe | safely | securely | instead )
     (?![\w'-])
-  | [的了在和与與或就都也而把被让讓並并很能]  | 可以 | [应應][该該] | 需要 | [进進]行 | 不要
+  | [的了在和与與或就都也而把被让讓並并很能时時后後]  | 可以 | [应應][该該] | 需要 | [进進]行 | 不要
     """,
     re.VERBOSE,
 )
@@ -120,5 +135,5 @@ STATEMENT = re.compile(
 
 
 def lowered(text: str) -> str:
-    """In lower case, with every character where it was."""
-    return text.replace("İ", "i").lower()
+    """In lower case and with plain spaces, with every character where it was."""
+    return text.replace("İ", "i").replace("\xa0", " ").replace("\u3000", " ").lower()
