@@ -20,6 +20,7 @@ from note_archiver.reasons.encoder import EncoderFault
 from note_archiver.reasons.sorting import Placed
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
+from note_archiver.sorting import tuning
 from note_archiver.sorting.naming.namer import Namer
 from note_archiver.sorting.naming.renaming import renamed
 from note_archiver.sorting.text.nouns import nouns
@@ -28,8 +29,7 @@ from note_archiver.sorting.text.phrases import phrases
 from note_archiver.sorting.text.profile import profile
 from note_archiver.sorting.text.subjects import subjects
 from note_archiver.sorting.text.words import language_of
-from note_archiver.sorting.topics import clusters
-from note_archiver.sorting.topics.pairwise import group_handful
+from note_archiver.sorting.topics.pairwise import cluster_pairwise
 from note_archiver.sorting.vectors import collection
 from note_archiver.sorting.vectors.encoder import Encoder, NoEncoder
 from note_archiver.state import cache_dir
@@ -84,7 +84,7 @@ def test_the_number_of_folders_is_found(root, topics, each):
 
 
 def test_a_pile_too_large_for_one_graph_sorts_alike(root, monkeypatch):
-    monkeypatch.setattr(clusters, "MAX_GRAPH", 50)
+    monkeypatch.setattr(tuning, "SAMPLE_NOTES", 50)
     write(root, pile(WORDS, 30))
     assert sorted(map(len, groups(entries(root)).values())) == [30] * 5
 
@@ -213,19 +213,19 @@ def test_clear_groups_in_a_handful_are_never_mixed(sizes, seed):
     draw = np.random.default_rng(seed)
     truth = draw.permutation(np.repeat(np.arange(len(sizes)), sizes))
     noise = draw.normal(0, 0.02, (len(truth),) * 2)
-    found = group_handful((truth[:, None] == truth) + noise + noise.T, 2)
+    found = cluster_pairwise((truth[:, None] == truth) + noise + noise.T, 2)
     assert len(set(zip(found, truth, strict=True))) == len(set(found)) <= len(sizes) + 1  # names rejoin a split one
 
 
 def test_in_a_large_pile_the_encoder_reads_only_some_notes(root, monkeypatch):
     monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", Settings.encoder)
-    monkeypatch.setattr(collection, "ALWAYS_ENCODED", 40)
+    monkeypatch.setattr(tuning, "ENCODED_NOTES", 40)
     write(root, pile(WORDS, 20))
     events = []
     plan = Archiver(root, events.append).plan(Scope(), lambda question: True).plan
     if plan.remarks:
         pytest.skip(str(plan.remarks[0]))
-    assert next(event.total for event in events if getattr(event, "stage", "") == Stage.ENCODING()) == 40
+    assert 40 in {event.total for event in events if event.stage == Stage.ENCODING()}
     assert sorted(map(len, groups(plan.entries).values())) == [20] * 5
 
 
@@ -323,5 +323,5 @@ def test_cached_vectors_outlive_their_encoder(root, monkeypatch):
     studied = collection.Collection(
         list(Reader(Sandbox(root)).read(pile(["Garden", "Music"], 4)).notes.values()), Settings(), print
     )
-    assert len(studied.place([profile(Note("n.md", "A new chord.", ""))])) == 1
+    assert len(studied.vectors_of([profile(Note("n.md", "A new chord.", ""))])) == 1
     assert Namer(studied, np.arange(8)).names(np.arange(2, 6))

@@ -14,11 +14,12 @@ from note_archiver.plan.model import Entry, Folder, Plan, Scope
 from note_archiver.reasons import Reason
 from note_archiver.reasons.sorting import Placed
 from note_archiver.settings import Settings
+from note_archiver.sorting import tuning
 from note_archiver.sorting.duplicates import duplicates
-from note_archiver.sorting.engine import MIN_PILE, Engine
-from note_archiver.sorting.filing.review import mixed_dumps, named_dumps, review
+from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.naming.namer import keywords
 from note_archiver.sorting.naming.renaming import renamed
+from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections, as_declined
 
 
@@ -88,7 +89,7 @@ def _staying(survey: Survey, reading: Reading) -> dict[str, Reason]:
 def _explained(entry: Entry, loose_count: int) -> Entry:
     if entry.folder is not None or entry.reason:
         return entry
-    return replace(entry, reason=Placed.TOO_FEW() if loose_count < MIN_PILE else Placed.ALONE())
+    return replace(entry, reason=Placed.TOO_FEW() if loose_count < tuning.MIN_PILE else Placed.ALONE())
 
 
 def _in_allowed_folder(entry: Entry, survey: Survey) -> Entry:
@@ -108,7 +109,7 @@ def _describe(plan: Plan, entries: list[Entry], engine: Engine) -> None:
         if entry.folder and entry.is_a_lead:
             members.setdefault(entry.folder, []).append(row_of[entry.path])
     plan.folders = {folder: Folder(keywords(collection, np.array(rows))) for folder, rows in members.items()}
-    plan.remarks += collection.meaning.remarks
+    plan.remarks += collection.embedder.remarks
     plan.remarks += filter(None, [engine.record])
     count = len(engine.loose) + len(engine.filed)
     planned = {entry.path for entry in entries}

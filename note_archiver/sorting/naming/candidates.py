@@ -1,34 +1,20 @@
 """The names that a group of notes could have: ordinary subjects, ordinary nouns, and phrases of their own."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-
-import numpy as np
 
 from note_archiver.notes.names import legal_name
-from note_archiver.sorting.naming.statistics import Pile
+from note_archiver.sorting import tuning
+from note_archiver.sorting.naming.spelling import Prose
+from note_archiver.sorting.naming.statistics import PileStatistics
 from note_archiver.sorting.text.nouns import Noun, nouns
-from note_archiver.sorting.text.phrases import DATA_FORMATS, phrases
+from note_archiver.sorting.text.phrases import DATA_FORMATS
 from note_archiver.sorting.text.subjects import Subject, subject_named, subjects
-from note_archiver.sorting.text.words import HAN_RUN, term_id, terms
-from note_archiver.sorting.vectors.arrays import Rows, spread, top
+from note_archiver.sorting.text.words import HAN_RUN, terms
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, even_sample, top_k
 from note_archiver.sorting.vectors.collection import Collection
-
-Spellings = dict[str, list[tuple[str, bool]]]  # for each phrase, how the notes that put it forward wrote it
-
-SAMPLE = 60
-WORTHY = 0.5  # a phrase that fits less than this names only a corner of the group
-WEAK, TELLING = 0.3, 0.35
-OUTCLASSED = 0.3  # of the best score
-NOT_PROSE = re.compile(r"^#.*|```[^`]*```|\[[^\]\n]*\]", re.MULTILINE)
-MID_SENTENCE = re.compile(r"[a-z,] |.?[\u3001-\ud7a3] ?")
-# How much a name is trusted, by what it is.
-ORDINARY, PROPER, NOUN, COMPOUND, COMMON, TOPICAL = 1.2, 1.0, 0.85, 0.8, 0.65, 0.1
-UNCHECKED = 0.75  # for a noun, when no encoder can tell whether it is meant so
 
 
 @dataclass(frozen=True)
@@ -39,124 +25,108 @@ class Name:
     noun: Noun | None = None
     is_plain_word: bool = False
 
-    def narrows(self, other: "Name") -> bool:
-        """True of Java beside Programming, and of Clean Architecture beside Architecture."""
-        if self.subject and other.subject:
-            return self.subject.broader == other.subject.names["en"]
-        return not other.subject and set(other.key.split()) < set(self.key.split())
-
     @cached_property
     def key(self) -> str:
         """The same for names that mean the same."""
-        english = self.subject.names["en"] if self.subject else self.noun.english if self.noun else self.text
+        english = self.text
+        if self.subject:
+            english = self.subject.names["en"]
+        elif self.noun:
+            english = self.noun.english
         return " ".join(terms(english)) or self.text.lower()
 
 
 class Group:
-    def __init__(self, collection: Collection, pile: Pile, rows: Rows) -> None:
-        self._collection, self._pile, self._places = collection, pile, pile.places(rows)
-        self._sample = spread(rows, SAMPLE)
-        self._profiles = [collection.profiles[row] for row in self._sample]
-        self.language = Counter(profile.language for profile in self._profiles).most_common(1)[0][0]
-        self._term_fits = pile.term_fits(self._places)
-        self._headlined: Spellings = defaultdict(list)
-        for profile in self._profiles:
+    def __init__(self, collection: Collection, statistics: PileStatistics, rows: Rows) -> None:
+        self._collection = collection
+        self._statistics = statistics
+        self._places = statistics.places(rows)
+        self._sample = even_sample(rows, tuning.GROUP_SAMPLE)
+        profiles = [collection.profiles[row] for row in self._sample]
+        self.language = Counter(profile.language for profile in profiles).most_common(1)[0][0]
+
+        # For each phrase, its spelling in each note that has it in a title or a label, and whether in a label.
+        self._headlined: dict[str, list[tuple[str, bool]]] = defaultdict(list)
+        for profile in profiles:
             for key, phrase in profile.phrases.items():
                 self._headlined[key].append(phrase)
 
     def candidates(self, floor: float) -> list[Name]:
-        found = list(self._subject_names())
-        likely = {name.subject for name in found if name.score > 0.15}
-        found += self._noun_names()
-        outclassed = OUTCLASSED * max((name.score for name in found), default=0)
-        found += self._own_names(self._headlined, likely, max(floor, outclassed, 0.05))
-        if floor < WEAK and all(name.score < WEAK for name in found):
-            found += self._own_names(self._telling_words(), likely, floor)
-        return [name for name in found if name.score > floor]
+        """Those that score over `floor`."""
+        names = list(self._subject_names())
+        likely_subjects = {name.subject for name in names if name.score > tuning.FAIR_NAME / 2}
+        names += self._noun_names()
+        best = max((name.score for name in names), default=0)
+        names += self._own_names(likely_subjects, max(floor, tuning.OUTCLASSED * best))
+        return [name for name in names if name.score > floor]
 
     def _subject_names(self) -> Iterator[Name]:
-        fits = self._pile.subject_fits(self._places)
-        for index in top(fits[None], 8)[0]:
-            subject, score = subjects()[index], float(fits[index])
-            if not subject.is_product:
-                score *= ORDINARY
-            elif subject.key:  # notes can sound like Vim's without being about Vim
-                score *= min(1.0, 0.3 + 1.4 * self._pile.share(subject.key, self._places))
-            if score > 0 and (text := subject.name_in(self.language)):
-                yield Name(text, score, subject)
+        scores = self._statistics.subject_scores(self._places)
+        for index in _best(scores):
+            subject = subjects()[index]
+            weight = 1.0 if subject.is_product else tuning.SUBJECT_NAME
+            text = subject.name_in(self.language)
+            if text:
+                yield Name(text, weight * float(scores[index]), subject)
 
     def _noun_names(self) -> Iterator[Name]:
-        lexicon = self._collection.lexicon
-        trust = NOUN * (1 if self._collection.meaning.understands(self.language) else UNCHECKED)
-        fits = lexicon.of_nouns(self._term_fits)
-        for index in top(fits[None], 5)[0]:
-            key, noun = lexicon.nouns[index]
+        vocabulary = self._collection.vocabulary
+        # Only an encoder can tell whether a noun is meant in its usual sense.
+        weight = tuning.NOUN_NAME if self._collection.embedder.understands(self.language) else tuning.PLAIN_WORD_NAME
+        for index in _best(vocabulary.for_nouns(self._statistics.term_scores(self._places))):
+            key, noun = vocabulary.nouns[index]
             text = noun.name_in(self.language)
-            if text and fits[index] > 0.1 and (" " not in key or text.lower() in self._lowered_prose):
-                headlined = max(len(self._headlined.get(spelling, ())) for spelling in (key, noun.chinese))
-                prominence = min(1.0, (0 if key in DATA_FORMATS else 0.55) + 1.5 * headlined / len(self._sample))
-                yield Name(text, trust * prominence * self._pile.phrase_fit(key, self._places) ** 0.9, noun=noun)
+            if not text or (" " in key and text not in self._prose):
+                continue
+            headlines = max(len(self._headlined.get(spelling, ())) for spelling in (key, noun.chinese))
+            prominence = _prominence(0 if key in DATA_FORMATS else tuning.UNSEEN_WORD, headlines / len(self._sample))
+            yield Name(text, weight * prominence * self._statistics.phrase_score(key, self._places), noun=noun)
 
-    def _own_names(self, spellings: Spellings, likely: set[Subject | None], floor: float) -> Iterator[Name]:
-        for key in sorted(spellings, key=lambda key: -len(spellings[key]))[:12]:
-            fit, headlined = self._pile.phrase_fit(key, self._places), len(spellings[key])
-            prominence = min(1.0, (0.3 if " " in key else 0.7) + 1.5 * headlined / len(self._sample))
-            score = fit * min(1.0, fit / WORTHY) * prominence * (1 if headlined > 1 else max(0.5, fit**2))
-            if score > floor and (name := self._own_name(key, spellings[key], likely)):
-                trust = max(name.score, 0.8 * fit)
-                yield Name(name.text, score * trust, name.subject, name.noun, name.score < COMPOUND)
+    def _own_names(self, likely_subjects: set[Subject | None], floor: float) -> Iterator[Name]:
+        commonest = sorted(self._headlined, key=lambda key: -len(self._headlined[key]))
+        for key in commonest[: 2 * tuning.NAME_CANDIDATES]:
+            headlines = len(self._headlined[key])
+            least = tuning.UNSEEN_PHRASE if " " in key else tuning.UNSEEN_WORD
+            score = self._statistics.phrase_score(key, self._places) * _prominence(least, headlines / len(self._sample))
+            if headlines == 1:
+                score /= 2
+            name = self._own_name(key, likely_subjects) if score > floor else None
+            if name:
+                yield replace(name, score=score * name.score)
 
-    def _own_name(self, key: str, spellings: list[tuple[str, bool]], likely: set[Subject | None]) -> Name | None:
+    def _own_name(self, key: str, likely_subjects: set[Subject | None]) -> Name | None:
         """The phrase as a name, scored by how far its kind is trusted."""
-        text = Counter(text for text, _ in spellings).most_common(1)[0][0]
-        spelling, is_proper = self._as_written(text)
-        labelled, subject, noun = sum(is_label for _, is_label in spellings), subject_named(text), nouns().get(key)
-        subject = subject if subject in likely or is_proper or labelled else None  # a window is not Windows
-        if (known := subject or noun) and (known.is_product or labelled < 2):
+        text = Counter(text for text, _ in self._headlined[key]).most_common(1)[0][0]
+        labels = sum(is_label for _, is_label in self._headlined[key])
+        spelling, is_proper = self._prose.spelling(text)
+        subject = subject_named(text)
+        if not (subject in likely_subjects or is_proper or labels):
+            subject = None  # a window is not Windows
+        noun = nouns().get(key)
+        known = subject or noun
+        if known and (known.is_product or labels < 2):  # else the user's own tag keeps its spelling
             spelling = known.name_in(self.language) or spelling
-        if labelled > 1 or is_proper or subject:
-            trust = PROPER
-        elif noun or " " in key or (HAN_RUN.match(text) and len(text) > 2):
-            trust = COMPOUND + TOPICAL * self._pile.is_cue(key)
-        else:
-            trust = COMMON + TOPICAL * self._pile.is_cue(key)
-        return Name(legal, trust, subject, noun) if (legal := legal_name(spelling, 40)) else None
+        spelling = legal_name(spelling, tuning.NAME_CHARACTERS)
+        if not spelling:
+            return None
 
-    def _telling_words(self) -> Spellings:
-        """Where titles do not help: words of the text that much of the group uses, and few others."""
-        columns = [column for column in top(self._term_fits[None, :-1], 5)[0] if self._term_fits[column] > TELLING]
-        lexicon, wanted = self._collection.lexicon, np.zeros(len(self._term_fits), bool)
-        wanted[columns] = True
-        quotes = (pair for profile in self._profiles for pair in zip(profile.quotes, profile.quote_ids, strict=True))
-        telling = islice((quote for quote, ids in quotes if columns and wanted[lexicon.columns(ids)].any()), 10)
-        found = phrases(list(telling), [], [], self.language)
-        return {key: [found[key]] * len(self._sample) for key in found if wanted[lexicon.columns([term_id(key)])[0]]}
-
-    def _as_written(self, text: str) -> tuple[str, bool]:
-        """The phrase as a folder name, and whether the notes treat it as a proper noun."""
-        if HAN_RUN.match(text):
-            return text, False
-        words, is_proper, prose = [], True, self._prose
-        for word in text.split():
-            starts = _word_starts(word.lower(), self._lowered_prose)
-            uses = Counter(prose[at : at + len(word)] for at in starts if MID_SENTENCE.fullmatch(prose, at - 2, at))
-            usual = next((use for use, _ in uses.most_common(1) if use.lower() == word.lower()), word)
-            tail = usual if self.language == "en" else usual[1:]  # others capitalise all nouns, or all English ones
-            is_proper &= bool(uses) and tail != tail.lower()
-            words.append(usual if usual != usual.lower() else usual.capitalize())
-        return " ".join(words), is_proper
+        if labels > 1 or is_proper or subject:
+            return Name(spelling, 1.0, subject, noun)
+        is_compound = " " in key or (HAN_RUN.match(text) and len(text) > 2)
+        if noun or is_compound:
+            return Name(spelling, tuning.NOUN_NAME, noun=noun)
+        return Name(spelling, tuning.PLAIN_WORD_NAME, is_plain_word=True)
 
     @cached_property
-    def _prose(self) -> str:
-        return NOT_PROSE.sub("", "\n".join(self._collection.notes[row].masked[:1200] for row in self._sample[:20]))
-
-    @cached_property
-    def _lowered_prose(self) -> str:
-        return self._prose.lower()
+    def _prose(self) -> Prose:
+        rows = self._sample[: tuning.PROSE_SAMPLE]
+        return Prose((self._collection.notes[row].masked for row in rows), self.language)
 
 
-def _word_starts(word: str, text: str) -> Iterator[int]:
-    at = -1
-    while (at := text.find(word, at + 1)) >= 0:
-        if not "a" <= text[at + len(word) : at + len(word) + 1] <= "z":
-            yield at
+def _best(scores: Matrix) -> list[int]:
+    return [index for index in top_k(scores[None], tuning.NAME_CANDIDATES)[0].tolist() if scores[index] > 0]
+
+
+def _prominence(least: float, share: float) -> float:
+    """From `least` up to 1, as more of the notes put the name forward themselves."""
+    return min(1.0, least + tuning.PROMINENCE_SLOPE * share)

@@ -22,14 +22,17 @@ class Noun(NamedTuple):
     def name_in(self, language: str) -> str | None:
         if self.is_product or language == "en":
             return self.english
-        return self.chinese if language == "zh" else traditional(self.chinese) if language == "zh-Hant" else None
+        if language == "zh-Hant":
+            return traditional(self.chinese)
+        return self.chinese if language == "zh" else None
 
 
 @cache
 def nouns() -> dict[str, Noun]:
     """By their English terms, joined by spaces."""
     lines = files(__package__).joinpath("nouns.txt").read_text("utf-8").splitlines()
-    return {" ".join(terms(noun.english)): noun for noun in (Noun(*line.split(" | ")) for line in lines if line)}
+    listed = [Noun(*line.split(" | ")) for line in lines if line]
+    return {" ".join(terms(noun.english)): noun for noun in listed}
 
 
 @cache

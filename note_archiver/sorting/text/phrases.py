@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from note_archiver.sorting import tuning
 from note_archiver.sorting.text.words import HAN, HAN_RUN, simplified, stop_words, terms
 
 Phrases = dict[str, tuple[str, bool]]  # by its terms, joined by spaces: each phrase, and whether it is a label
@@ -19,10 +20,10 @@ def phrases(titles: list[str], labels: list[str], code_languages: list[str], lan
     titles = titles + [name for name in code_languages if name not in DATA_FORMATS]
     found = [(phrase, False) for title in titles for phrase in _noun_phrases(title, language)]
     parts = [re.sub(r"[\W_]+", " ", part).strip() for label in labels for part in label.split("/")]
-    found += [(part, True) for part in parts if len(part.split()) <= 3]
-    return {
-        key: (text, is_label) for text, is_label in dict.fromkeys(found) if (key := " ".join(terms(text, language)))
-    }
+    found += [(part, True) for part in parts if len(part.split()) <= tuning.LABEL_WORDS]
+    by_key = {" ".join(terms(text, language)): (text, is_label) for text, is_label in dict.fromkeys(found)}
+    by_key.pop("", None)
+    return by_key
 
 
 def _noun_phrases(title: str, language: str) -> Iterator[str]:
@@ -33,8 +34,9 @@ def _noun_phrases(title: str, language: str) -> Iterator[str]:
             previous = ""
             continue
         yield word
-        if previous and bool(HAN_RUN.match(previous)) == bool(HAN_RUN.match(word)):
-            yield previous + ("" if HAN_RUN.match(word) else " ") + word
+        is_chinese = bool(HAN_RUN.match(word))
+        if previous and bool(HAN_RUN.match(previous)) == is_chinese:
+            yield previous + word if is_chinese else f"{previous} {word}"
         previous = word
 
 

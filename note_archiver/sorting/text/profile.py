@@ -13,13 +13,13 @@ from note_archiver.notes.names import folded, says_nothing, stem, suffix
 from note_archiver.notes.note import Note
 from note_archiver.notes.outline import Outline, outline, plain
 from note_archiver.notes.secrets import HIDDEN, mask
+from note_archiver.sorting import tuning
 from note_archiver.sorting.text.passages import quotable
 from note_archiver.sorting.text.phrases import Phrases, phrases
 from note_archiver.sorting.text.words import HAN_RUN, language_of, term_id, terms
 
-LEAD_TERMS = 30
-OPENING = 600  # characters
 COMMAND = re.compile(r"(?:^\$ (?:sudo )?|(?<=\s)`)([a-z][a-z0-9]+)(?= [a-z-])", re.MULTILINE)  # a tool, such as tmux
+HAS_EXTENSION = re.compile(r"\.\w{1,4}$")
 CODE_ALIASES = {
     "js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "typescript", "py": "python", "rb": "ruby",
     "sh": "bash", "shell": "bash", "zsh": "bash", "console": "bash", "yml": "yaml", "go": "golang", "rs": "rust",
@@ -34,8 +34,8 @@ class Profile:
     phrases: Phrases
     opening: str  # what the encoder reads
     quotes: list[str]
-    quote_ids: list[list[int]]
-    ids: NDArray[np.uint32]
+    quote_ids: list[list[int]]  # the terms of each quote
+    ids: NDArray[np.uint32]  # the terms of the note
     weights: NDArray[np.float32]
 
     def pack(self) -> bytes:
@@ -46,32 +46,39 @@ class Profile:
     def unpack(cls, data: bytes) -> "Profile":
         words, _, numbers = data.partition(b"\n")
         half = len(numbers) // 2
-        ids, weights = np.frombuffer(numbers[:half], np.uint32), np.frombuffer(numbers[half:], np.float32)
+        ids = np.frombuffer(numbers[:half], np.uint32)
+        weights = np.frombuffer(numbers[half:], np.float32)
         return cls(*json.loads(words), ids, weights)  # type: ignore[call-arg]
 
 
-def telling_name(path: str) -> str:
-    return "" if says_nothing(path) else re.sub(r"[0-9a-f]{32}|[_-]+", " ", stem(path)).strip()
-
-
 def profile(note: Note) -> Profile:
+    """Made from the masked text alone, so that no secret is quoted, made a name or cached."""
     text = note.masked.replace(HIDDEN, "\n")
     parts = outline(text, org=suffix(note.path) == ".org")
-    name = telling_name(note.path)
-    name = name if mask(name) == name else ""
-    language = language_of(f"{parts.title} {name} {parts.prose[:1500]}")
+    name = _name_as_words(note.path)
+    if mask(name) != name:
+        name = ""
+    head = parts.prose[: tuning.HEAD_CHARACTERS]
+    language = language_of(f"{parts.title} {name} {head}")
     code_languages = sorted({CODE_ALIASES.get(found, found) for found in parts.code_languages} - {""})
-    links = [found for link in parts.links if (found := telling_name(_linked_file(link)))]
-    weights = _weigh(parts, name, links, code_languages, language, note.path)
+    linked = list(filter(None, (_name_as_words(_linked_file(link)) for link in parts.links)))
+
+    weights = _term_weights(parts, name, language)
+    _add(weights, terms(" ".join(code_languages)) + terms(" ".join(parts.tags), language), tuning.LABEL_WEIGHT)
+    _add(weights, terms(" ".join(linked), language), 1)
+    # One term for each page joins a link to the note that it points at.
+    pages = [*(stem(_linked_file(link)) for link in parts.links), stem(note.path), parts.title]
+    _add(weights, [f"[[{folded(page)}" for page in pages if page], tuning.PAGE_WEIGHT)
+
     quotes = quotable(note.masked)
-    title = parts.title[:120]
-    titles = [text for text in (name, title) if text] or quotes[:2]
-    labels = list(dict.fromkeys(parts.tags + links[:8] + COMMAND.findall(text)[:8]))
+    title = parts.title[: tuning.QUOTE_BYTES]
+    titles = list(filter(None, [name, title])) or quotes[:2]
+    labels = parts.tags + linked[: tuning.LABELS_OF_A_KIND] + COMMAND.findall(text)[: tuning.LABELS_OF_A_KIND]
     return Profile(
         title=title,
         language=language,
-        phrases=phrases(titles, labels, code_languages, language),
-        opening=f"{parts.title or name}. {plain(parts.prose[: 2 * OPENING], 2 * OPENING)[:OPENING]}",
+        phrases=phrases(titles, list(dict.fromkeys(labels)), code_languages, language),
+        opening=f"{parts.title or name}. {plain(head, len(head))[: tuning.HEAD_CHARACTERS // 2]}",
         quotes=quotes,
         quote_ids=[sorted(set(map(term_id, terms(quote, language)))) for quote in quotes],
         ids=np.fromiter(map(term_id, weights), np.uint32, len(weights)),
@@ -79,32 +86,32 @@ def profile(note: Note) -> Profile:
     )
 
 
+def _name_as_words(path: str) -> str:
+    if says_nothing(path):
+        return ""
+    return re.sub(r"[0-9a-f]{32}|[_-]+", " ", stem(path)).strip()
+
+
 def _linked_file(link: str) -> str:
-    return link if "." in link[-5:] else f"{link}.md"
+    return link if HAS_EXTENSION.search(link) else f"{link}.md"
 
 
-def _weigh(
-    parts: Outline, name: str, links: list[str], code_languages: list[str], language: str, path: str
-) -> dict[str, float]:
-    """Repeats count less and less. What the writer chose to set apart counts extra."""
-    body, title = terms(parts.prose, language), dict.fromkeys(terms(f"{parts.title} {name}", language))
-    counts = Counter(body + terms(" ".join(parts.headings + parts.urls), language) + 2 * list(title))
-    code = Counter(terms(parts.code, language))
-    repeats = {**counts, **{term: counts.get(term, 0) + count / 2 for term, count in code.items()}}
-    weights = {term: log2(1 + count) for term, count in repeats.items()}
+def _term_weights(parts: Outline, name: str, language: str) -> dict[str, float]:
+    """Repeats count less and less. A word of the title counts twice, and one in code half."""
+    title = list(dict.fromkeys(terms(f"{parts.title} {name}", language)))
+    prose = terms(parts.prose, language) + terms(" ".join(parts.headings + parts.urls), language)
+    counts: dict[str, float] = dict(Counter(prose + title + title))
+    for term, count in Counter(terms(parts.code, language)).items():
+        counts[term] = counts.get(term, 0) + count / 2
+    weights = {term: log2(1 + count) for term, count in counts.items()}
 
-    han = [term for term in title if HAN_RUN.match(term)]
-    pages = [stem(_linked_file(link)) for link in parts.links] + [stem(path), parts.title]
-    extras = [
-        (0.4, body[:LEAD_TERMS]),
-        (4.0, terms(" ".join(code_languages))),
-        (4.0, terms(" ".join(parts.tags), language)),
-        (1.0, terms(" ".join(links), language)),
-        (1.5, [f"[[{folded(page)}" for page in pages if page]),  # joins a link to the note that it points at
-        (1.0, [f"字{char}" for term in han for char in term]),
-        (2.0, [f"尾{term[-1]}" for term in han]),  # a Chinese noun ends with its kind: 鸡汤 and 鱼汤 are both 汤
-    ]
-    for extra, chosen in extras:
-        for term in dict.fromkeys(chosen):
-            weights[term] = weights.get(term, 0) + extra
+    chinese = [term for term in title if HAN_RUN.match(term)]
+    _add(weights, [f"字{character}" for term in chinese for character in term], 1)
+    # A Chinese noun ends with its kind: 鸡汤 and 鱼汤 are both 汤.
+    _add(weights, [f"尾{term[-1]}" for term in chinese], 2)
     return weights
+
+
+def _add(weights: dict[str, float], chosen: list[str], extra: float) -> None:
+    for term in dict.fromkeys(chosen):
+        weights[term] = weights.get(term, 0) + extra

@@ -3,9 +3,10 @@
 It names topics, and it joins notes that share a subject but no word, or no language.
 """
 
+import math
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
@@ -55,10 +56,12 @@ def _by_name() -> dict[str, Subject]:
     return {bare_name(name).removesuffix("s"): s for s in reversed(subjects()) for name in s.names.values()}
 
 
-@lru_cache(maxsize=4096)
+@cache
 def subject_named(name: str) -> Subject | None:
     name = bare_name(name).removesuffix("s")
-    return _by_name().get(simplified(name) if TRADITIONAL.search(name) and name not in _by_name() else name)
+    if name not in _by_name() and TRADITIONAL.search(name):
+        name = simplified(name)
+    return _by_name().get(name)
 
 
 @cache
@@ -76,7 +79,7 @@ def cue_weights() -> list[tuple[int, int, float]]:
     """(term id, subject, weight). A cue that several subjects share says less about each."""
     pairs = {(term_id(term), subject.index) for subject in subjects() for term in _cue_terms(subject)}
     shared = Counter(term for term, _ in pairs)
-    return [(term, subject, shared[term] ** -0.5) for term, subject in sorted(pairs)]
+    return [(term, subject, 1 / math.sqrt(shared[term])) for term, subject in sorted(pairs)]
 
 
 def _cue_terms(subject: Subject) -> list[str]:
@@ -84,6 +87,7 @@ def _cue_terms(subject: Subject) -> list[str]:
     found = [word for word in words if HAN_RUN.search(word)]
     found += terms(" ".join(cue for cue in subject.cues if not HAN_RUN.search(cue)))
     for name in set(subject.names.values()).difference(found):
-        if len(stems := terms(name)) == 1 and len(name) - len(stems[0]) < 3:  # not every "account" is Accounting
+        stems = terms(name)
+        if len(stems) == 1 and len(name) - len(stems[0]) <= 2:  # not every "account" is Accounting
             found += stems
     return found

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import repeat
 
+from note_archiver.sorting import tuning
+
+WORDS_CACHED = 100_000
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 HAN_RUN = re.compile(f"[{HAN}]+")
 UNSPACED = re.compile("[\uac00-\ud7a3\u0e00-\u0e7f]{2,}")  # Korean and Thai, compared by pairs of letters
@@ -41,14 +44,17 @@ WEEKDAYS = {"mon", "tue", "tues", "wed", "thu", "thurs", "fri", "sat"}  # or "We
 
 
 def language_of(text: str) -> str:
-    sample = text[:1500].lower()
-    words = Counter((ASCII_WORD if sample.isascii() else WORD).findall(sample))
-    if not sample.isascii():
-        counts = {language: len(script.findall(sample)) for language, script in SCRIPTS.items()}
-        script = "ja" if counts["ja"] * 4 > counts["zh"] > 0 else max(counts, key=counts.__getitem__)
-        if counts[script] > 0.25 * words.total():
-            is_traditional = script == "zh" and len(TRADITIONAL.findall(sample)) > len(SIMPLIFIED.findall(sample))
-            return "zh-Hant" if is_traditional else script
+    """By its script, or else by its commonest little words."""
+    text = text.lower()
+    words = Counter((ASCII_WORD if text.isascii() else WORD).findall(text))
+    if not text.isascii():
+        counts = {language: len(script.findall(text)) for language, script in SCRIPTS.items()}
+        language = max(counts, key=counts.__getitem__)
+        if counts["ja"] > tuning.MIN_SCRIPT_SHARE * counts["zh"] > 0:  # Japanese has Chinese characters too
+            language = "ja"
+        if counts[language] > tuning.MIN_SCRIPT_SHARE * words.total():
+            is_traditional = language == "zh" and len(TRADITIONAL.findall(text)) > len(SIMPLIFIED.findall(text))
+            return "zh-Hant" if is_traditional else language
     hits = {language: sum(map(words.get, common.split(), repeat(0))) for language, common in FUNCTION_WORDS.items()}
     hits["en"] += 1
     return max(hits, key=hits.__getitem__)
@@ -67,8 +73,8 @@ def terms(text: str, language: str = "en") -> list[str]:
     text = unicodedata.normalize("NFKC", simplified(text) if language == "zh-Hant" else text).lower()
     found = list(filter(None, map(stem, WORD.findall(text))))
     if runs := HAN_RUN.findall(text):
-        dull = stop_words("zh")
-        found += [word for word in _split(runs) if word != " " and word not in dull]
+        skipped = stop_words("zh")
+        found += [word for word in _split(runs) if word != " " and word not in skipped]
     return found + [run[i : i + 2] for run in UNSPACED.findall(text) for i in range(len(run) - 1)]
 
 
@@ -97,7 +103,7 @@ def _converter(direction: str) -> Callable[[str], str]:
     return lambda text: HAN_RUN.sub(lambda run: convert(run[0]), text)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=WORDS_CACHED)
 def term_id(term: str) -> int:
     """Terms are kept as numbers, which are small and the same in every run."""
     return zlib.crc32(term.encode("utf-8", "replace"))
@@ -115,11 +121,13 @@ def _stemmer(language: str) -> Callable[[str], str]:
     import Stemmer
 
     # One stemmer for every Latin-script language, so that a name such as Docker is one term in all.
-    latin, cyrillic, dull = Stemmer.Stemmer("english"), Stemmer.Stemmer("russian"), stop_words(language)
+    latin = Stemmer.Stemmer("english")
+    cyrillic = Stemmer.Stemmer("russian")
+    skipped = stop_words(language)
 
-    @lru_cache(maxsize=100_000)
+    @lru_cache(maxsize=WORDS_CACHED)
     def stem(word: str) -> str:
-        if word in dull or not 1 < len(word) < 40:
+        if word in skipped or not 1 < len(word) < tuning.LONGEST_WORD:
             return ""
         return str((cyrillic if "а" <= word[0] <= "ё" else latin).stemWord(word))
 

@@ -8,31 +8,47 @@ from numpy.typing import NDArray
 Matrix = NDArray[Any]
 Rows = NDArray[np.intp]
 
-MAX_COMPARED = 3000
+EPSILON = 1e-9  # stands in for zero under a division
 
 
-def spread(rows: Matrix, most: int = MAX_COMPARED) -> Matrix:
-    """An even sample, which keeps comparisons linear in the number of notes."""
-    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
+def even_sample(rows: Matrix, most: int) -> Matrix:
+    """Comparing notes with a sample, not with all, keeps the work linear in their number."""
+    if len(rows) <= most:
+        return rows
+    return rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
 
 
-def usual(rows: Matrix) -> Matrix:
-    """Nearly the mean of the rows that are not blank."""
-    return np.asarray(rows.sum(axis=0) / (int(rows.any(axis=1).sum()) + 1))
+def mean_row(rows: Matrix) -> Matrix:
+    """The mean of the rows that are not all zero. It counts one more, so that a lone row is not its own mean."""
+    filled = int(rows.any(axis=1).sum())
+    return np.asarray(rows.sum(axis=0) / (filled + 1))
 
 
-def departure(rows: Matrix, origin: Matrix) -> Matrix:
-    """The direction in which each row lies. A blank one stays blank."""
-    return unit(rows - origin * rows.any(axis=1, keepdims=True))
+def centred(rows: Matrix, mean: Matrix) -> Matrix:
+    """The direction from the mean to each row. A row of zeros stays so."""
+    is_filled = rows.any(axis=1, keepdims=True)
+    return normalised(rows - mean * is_filled)
 
 
-def unit(rows: Matrix) -> Matrix:
-    result: Matrix = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-    return result
+def normalised(rows: Matrix) -> Matrix:
+    """Each row scaled to a length of 1."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.asarray(rows / np.maximum(lengths, EPSILON))
 
 
-def top(scores: Matrix, count: int) -> Rows:
+def top_k(scores: Matrix, count: int) -> Rows:
     """The columns of each row's highest scores, best first."""
     count = min(count, scores.shape[1])
     best = np.argpartition(scores, -count, axis=1)[:, -count:]
-    return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable"), 1)
+    order = np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable")
+    return np.take_along_axis(best, order, 1)
+
+
+def off_diagonal(square: Matrix) -> Matrix:
+    """Of the similarities among some notes, all but those of a note to itself."""
+    return np.asarray(square[~np.eye(len(square), dtype=bool)])
+
+
+def column_sums(matrix: Any) -> Matrix:
+    """Of a sparse matrix, as a flat array."""
+    return np.asarray(matrix.sum(axis=0)).ravel()

@@ -1,7 +1,6 @@
 """The notes under study, with their profiles and vectors. A note is known by its row."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,42 +11,46 @@ from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
+from note_archiver.sorting import tuning
 from note_archiver.sorting.text.profile import Profile, profile
-from note_archiver.sorting.vectors.arrays import Matrix, spread
-from note_archiver.sorting.vectors.embeddings import Meaning
-from note_archiver.sorting.vectors.encoder import NoEncoder
-from note_archiver.sorting.vectors.features import Points, Weighting
-from note_archiver.sorting.vectors.latent import Latent
-from note_archiver.sorting.vectors.vocabulary import Lexicon
-
-ALWAYS_ENCODED = 640  # or a quarter of the notes, if that is more
+from note_archiver.sorting.vectors.arrays import Matrix, even_sample
+from note_archiver.sorting.vectors.embeddings import Embedder
+from note_archiver.sorting.vectors.features import Weighting
+from note_archiver.sorting.vectors.latent import LatentSpace
+from note_archiver.sorting.vectors.similarity import Vectors
+from note_archiver.sorting.vectors.vocabulary import Vocabulary
 
 
 class Collection:
     def __init__(self, notes: Sequence[Note], settings: Settings, report: Report, examples: int = 0) -> None:
-        """`examples` is how many of the notes filing will learn from. It needs the encoder more than grouping does."""
+        """`examples` is how many of the notes filing will learn from. It needs the encoder more than topics do."""
         self.notes = notes
         self.paths: Matrix = np.array([note.path for note in notes], dtype=np.object_)
-        self.homes: Matrix = np.array([parent(note.path) for note in notes], dtype=np.object_)
+        self.folders: Matrix = np.array([parent(note.path) for note in notes], dtype=np.object_)
         self.profiles = profiles_of(notes, report)
-        self.lexicon = Lexicon(self.profiles)
-        vectors = self.lexicon.vectors(self.profiles)
-        self.meaning, budget = Meaning(), max(ALWAYS_ENCODED + examples, len(notes) // 4)
-        self.vectors = self.meaning.study(self.profiles, vectors, budget, settings, report)
-        self._weighting, self._latent = Weighting(self.vectors), None
-        if examples:
-            sample = self._weighting.words(self.vectors.take(spread(np.arange(len(notes)))))
-            self._latent = Latent(sample, min(100, max(10, len(notes) // 8)))
-        self.points = self._weighting.points(self.vectors, self._latent)
+        self.vocabulary = Vocabulary(self.profiles)
 
-    def place(self, profiles: Sequence[Profile]) -> Points:
-        """The points of notes that came later."""
-        meaning = np.zeros((len(profiles), self.vectors.meaning.shape[1]), np.float32)
-        with suppress(NoEncoder):  # the study came from the cache, and the model itself is gone
-            if (found := self.meaning.of_notes(profiles)).shape == meaning.shape:
-                meaning = found
-        vectors = replace(self.lexicon.vectors(profiles), meaning=meaning, landmarks=self.vectors.landmarks)
-        return self._weighting.points(vectors, self._latent)
+        self.embedder = Embedder(settings, report)
+        budget = max(tuning.ENCODED_NOTES + examples, int(tuning.ENCODED_SHARE * len(notes)))
+        self.features = self.embedder.add_embeddings(self.vocabulary.features(self.profiles), self.profiles, budget)
+
+        self._weighting = Weighting(self.features, for_filing=True)
+        self._latent = self._latent_space() if examples else None
+        self.vectors = self._weighting.vectors(self.features, self._latent)
+
+    def vectors_of(self, profiles: Sequence[Profile]) -> Vectors:
+        """For notes that came later."""
+        features = replace(
+            self.vocabulary.features(profiles),
+            embeddings=self.embedder.of_notes(profiles),
+            subject_embeddings=self.features.subject_embeddings,
+        )
+        return self._weighting.vectors(features, self._latent)
+
+    def _latent_space(self) -> LatentSpace:
+        sample = self.features.take(even_sample(np.arange(len(self.notes)), tuning.SAMPLE_NOTES))
+        dimensions = np.clip(len(self.notes) * tuning.FILING_DIMENSIONS_PER_NOTE, *tuning.FILING_DIMENSIONS)
+        return LatentSpace(self._weighting.tf_idf(sample), int(dimensions))
 
 
 def profiles_of(notes: Sequence[Note], report: Report) -> list[Profile]:

@@ -1,6 +1,5 @@
-"""What notes mean, by the encoder that suits their languages. Of many notes it reads only those that need it."""
+"""An embedding for each note: numbers from a sentence encoder that lie close for notes of like meaning."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,51 +9,49 @@ from note_archiver.events import Report
 from note_archiver.reasons import Reason
 from note_archiver.reasons.sorting import Remark
 from note_archiver.settings import Settings
+from note_archiver.sorting import tuning
 from note_archiver.sorting.text.profile import Profile
 from note_archiver.sorting.text.subjects import subjects
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, departure, spread, usual
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, centred, even_sample, mean_row
 from note_archiver.sorting.vectors.encoder import Encoder, NoEncoder
-from note_archiver.sorting.vectors.features import Points, Vectors, Weighting
-
-MOSTLY_ENGLISH = 0.9
-ENOUGH_ENGLISH = 0.25
-MULTILINGUAL_TRUST = 0.4  # it is the weaker encoder, and given a full say it blurs what the words tell apart
-# Reading on helps the English encoder a little, and is cheap only for a few notes.
-TOKENS, MORE_TOKENS, FEW_NOTES = 48, 128, 400
-KIN = 10
-YARDSTICK, TEACHERS = 600, 1500  # how many notes each one is compared with, and estimated from
-DAMPING = 0.3
+from note_archiver.sorting.vectors.features import Features, Weighting
+from note_archiver.sorting.vectors.similarity import Vectors
 
 
-class Meaning:
-    def __init__(self) -> None:
-        self.remarks: list[Reason] = []
+class Embedder:
+    """Chooses the encoder that suits the notes' languages, and runs it."""
+
+    def __init__(self, settings: Settings, report: Report) -> None:
+        self.remarks: list[Reason] = []  # on encoders that could not be used
+        self._settings = settings
+        self._report = report
         self._encoder: Encoder | None = None
         self._english_only = False
+        self._width = 0
 
-    def study(
-        self, profiles: Sequence[Profile], vectors: Vectors, budget: int, settings: Settings, report: Report
-    ) -> Vectors:
-        """Choose the encoder, and give each note a vector. The encoder reads at most `budget` of them."""
-        english = Counter(profile.language for profile in profiles)["en"] / len(profiles)
-        choices = [(settings.multilingual_encoder, False)] if english < MOSTLY_ENGLISH else []
-        choices += [(settings.encoder, True)] if english >= ENOUGH_ENGLISH else []
-        for name, self._english_only in choices:
-            if name != "none":
-                reads_on = self._english_only and len(profiles) <= FEW_NOTES
-                self._encoder = Encoder(name, MORE_TOKENS if reads_on else TOKENS, report)
-                try:
-                    meaning = self._within_budget(profiles, vectors, budget)
-                    landmarks = self.of_texts([subject.names["en"] for subject in subjects()])
-                    trust = 1.0 if self._english_only else MULTILINGUAL_TRUST
-                    return replace(
-                        vectors, meaning=meaning, landmarks=departure(landmarks, usual(landmarks)), trust=trust
-                    )
-                except NoEncoder as error:
-                    which = Remark.NO_ENGLISH_ENCODER if self._english_only else Remark.NO_MULTILINGUAL_ENCODER
-                    self.remarks.append(which(why=error.reason))
+    def add_embeddings(self, features: Features, profiles: Sequence[Profile], budget: int) -> Features:
+        """With the first encoder that works. It reads at most `budget` notes."""
+        for name, english_only in self._choices(profiles):
+            is_cheap = english_only and len(profiles) <= tuning.LONG_READ_NOTES
+            self._encoder = Encoder(name, tuning.LONG_READ_TOKENS if is_cheap else tuning.TOKENS, self._report)
+            self._english_only = english_only
+            try:
+                of_subjects = self._encoder.encode([subject.names["en"] for subject in subjects()])
+                self._width = of_subjects.shape[1]
+                embeddings = self._within_budget(self._encoder, features, profiles, budget)
+            except NoEncoder as error:
+                remark = Remark.NO_ENGLISH_ENCODER if english_only else Remark.NO_MULTILINGUAL_ENCODER
+                self.remarks.append(remark(why=error.reason))
+                continue
+            return replace(
+                features,
+                embeddings=embeddings,
+                subject_embeddings=centred(of_subjects, mean_row(of_subjects)),
+                encoder_weight=1.0 if english_only else tuning.MULTILINGUAL_WEIGHT,
+            )
         self._encoder = None
-        return vectors
+        self._width = 0
+        return features
 
     def understands(self, language: str) -> bool:
         return self._encoder is not None and (language == "en" or not self._english_only)
@@ -62,36 +59,58 @@ class Meaning:
     def of_notes(self, profiles: Sequence[Profile]) -> Matrix:
         """Zeros for a note that the encoder cannot read."""
         rows = self._readable(profiles)
-        return _scattered(self.of_texts([profiles[row].opening for row in rows]), rows, len(profiles))
+        embeddings = np.zeros((len(profiles), self._width), np.float32)
+        embeddings[rows] = self.of_texts([profiles[row].opening for row in rows])
+        return embeddings
 
     def of_texts(self, texts: Sequence[str]) -> Matrix:
-        return self._encoder.encode(texts) if self._encoder and texts else np.zeros((len(texts), 0), np.float32)
+        """Zeros if the notes' embeddings all came from the cache, and the encoder itself is gone."""
+        blank = np.zeros((len(texts), self._width), np.float32)
+        try:
+            return self._encoder.encode(texts) if self._encoder and texts else blank
+        except NoEncoder:
+            return blank
+
+    def _choices(self, profiles: Sequence[Profile]) -> list[tuple[str, bool]]:
+        """Each encoder's name, and whether it knows only English."""
+        english_share = sum(profile.language == "en" for profile in profiles) / len(profiles)
+        choices = []
+        if english_share < tuning.MOSTLY_ENGLISH:
+            choices.append((self._settings.multilingual_encoder, False))
+        if english_share >= tuning.ENOUGH_ENGLISH:
+            choices.append((self._settings.encoder, True))
+        return [choice for choice in choices if choice[0] != "none"]
 
     def _readable(self, profiles: Sequence[Profile]) -> Rows:
         return np.flatnonzero([self.understands(profile.language) for profile in profiles])
 
-    def _within_budget(self, profiles: Sequence[Profile], vectors: Vectors, budget: int) -> Matrix:
-        """A note with close kin by its words gains little from the encoder, so its meaning is estimated from theirs."""
+    def _within_budget(self, encoder: Encoder, features: Features, profiles: Sequence[Profile], budget: int) -> Matrix:
+        """A note that shares many words with others gains little from the encoder, so its embedding is estimated."""
         rows = self._readable(profiles)
+        embeddings = np.zeros((len(profiles), self._width), np.float32)
         if len(rows) <= budget:
-            return self.of_notes(profiles)
-        words = Points(Weighting(vectors).words(vectors), vectors.meaning).take(rows)
-        yardstick = spread(np.arange(len(rows)), YARDSTICK)
-        kinship = words.nearest(words.take(yardstick), KIN)[1]
-        kinship[yardstick, 0] = kinship[yardstick, -1]  # each of these has met itself
-        read = np.sort(np.argsort(kinship.sum(axis=1), kind="stable")[:budget])
-        known = self.of_texts([profiles[row].opening for row in rows[read]])
-
-        mean, teachers = known.mean(axis=0), words.take(spread(read, TEACHERS))
-        kernel = teachers.likeness(teachers) + DAMPING * np.eye(len(teachers), dtype=np.float32)
-        lesson = np.linalg.solve(kernel, spread(known, TEACHERS) - mean)
-        found = _scattered(known, read, len(rows))
-        unread = np.setdiff1d(np.arange(len(rows)), read)
-        found[unread] = mean + words.take(unread).weighed_likeness(teachers, lesson)
-        return _scattered(found, rows, len(profiles))
+            if len(rows):
+                embeddings[rows] = encoder.encode([profiles[row].opening for row in rows])
+            return embeddings
+        words = Vectors(Weighting(features).tf_idf(features), features.embeddings)
+        read = rows[_most_isolated(words.take(rows), budget)]
+        unread = np.setdiff1d(rows, read)
+        embeddings[read] = encoder.encode([profiles[row].opening for row in read])
+        examples = even_sample(read, tuning.ESTIMATION_EXAMPLES)
+        embeddings[unread] = _estimated(words.take(unread), words.take(examples), embeddings[examples])
+        return embeddings
 
 
-def _scattered(vectors: Matrix, rows: Rows, total: int) -> Matrix:
-    result = np.zeros((total, vectors.shape[1]), np.float32)
-    result[rows] = vectors
-    return result
+def _most_isolated(words: Vectors, count: int) -> Rows:
+    sample = even_sample(np.arange(len(words)), tuning.ISOLATION_SAMPLE)
+    _, closeness = words.nearest(words.take(sample), tuning.ISOLATION_NEIGHBOURS)
+    closeness[sample, 0] = closeness[sample, -1]  # each of these has met itself
+    return np.sort(np.argsort(closeness.sum(axis=1), kind="stable")[:count])
+
+
+def _estimated(words: Vectors, examples: Vectors, known: Matrix) -> Matrix:
+    """By ridge regression from the words of the examples to their known embeddings."""
+    mean = known.mean(axis=0)
+    kernel = examples.similarity(examples) + tuning.RIDGE_PENALTY * np.eye(len(examples), dtype=np.float32)
+    coefficients = np.linalg.solve(kernel, known - mean)
+    return np.asarray(mean + words.similarity_times(examples, coefficients))

@@ -1,34 +1,36 @@
-"""Latent semantic coordinates, in which terms that keep company count as alike."""
+"""Latent semantic analysis: a few coordinates for each note, in which terms that occur together count as alike."""
 
 import numpy as np
 from scipy import sparse
 
-from note_archiver.sorting.vectors.arrays import Matrix
+from note_archiver.sorting import tuning
+from note_archiver.sorting.vectors.arrays import EPSILON, Matrix
 
-EXACT_UP_TO = 400  # notes; beyond that it is randomised, and depends a little on their order
 
-
-class Latent:
-    def __init__(self, sample: sparse.csr_matrix, width: int) -> None:
-        """By an SVD of a sample of weighted notes."""
-        self._shared = np.bincount(sample.indices, minlength=sample.shape[1]) > 1
-        rows, size = sample[:, self._shared], sample.shape[0]
-        if size <= EXACT_UP_TO:
-            basis = _strongest((rows @ rows.T).toarray(), width)
+class LatentSpace:
+    def __init__(self, sample: sparse.csr_matrix, dimensions: int) -> None:
+        """By a singular value decomposition (SVD) of the TF-IDF rows of some notes."""
+        self._is_shared = np.bincount(sample.indices, minlength=sample.shape[1]) > 1
+        rows = sample[:, self._is_shared]
+        if sample.shape[0] <= tuning.EXACT_SVD_NOTES:
+            basis = _main_directions((rows @ rows.T).toarray(), dimensions)
         else:
-            basis = np.random.default_rng(0).standard_normal((size, width + 20), np.float32)
-            for _ in range(3):
-                basis = _strongest(rows @ (rows.T @ basis), width + 20)
-        self._directions = _strongest(rows.T @ basis, width)
+            width = dimensions + tuning.SVD_OVERSAMPLING
+            basis = np.random.default_rng(0).standard_normal((sample.shape[0], width), np.float32)
+            for _ in range(tuning.SVD_ITERATIONS):
+                basis = _main_directions(rows @ (rows.T @ basis), width)
+        self._directions = _main_directions(rows.T @ basis, dimensions)
 
-    def of(self, words: sparse.csr_matrix) -> Matrix:
-        """The strongest coordinate comes first."""
-        return np.asarray(words[:, self._shared] @ self._directions)
+    def project(self, words: sparse.csr_matrix) -> Matrix:
+        return np.asarray(words[:, self._is_shared] @ self._directions)
 
 
-def _strongest(columns: Matrix, count: int) -> Matrix:
-    """The main directions that these columns span, at right angles and of unit length."""
+def _main_directions(columns: Matrix, count: int) -> Matrix:
+    """An orthonormal basis of what these columns span, the strongest direction first."""
     precise = columns.astype(np.float64)
     strengths, rotation = np.linalg.eigh(precise.T @ precise)
-    scales = np.where(strengths > 1e-11 * strengths.max(), strengths.clip(1e-12) ** -0.5, 0)
-    return np.asarray(precise @ (rotation * scales)[:, ::-1][:, :count], np.float32)
+    is_real = strengths > EPSILON * strengths.max()  # the others are rounding errors
+    scales = np.zeros(len(strengths))
+    scales[is_real] = 1 / np.sqrt(strengths[is_real])
+    strongest_first = (rotation * scales)[:, ::-1]
+    return np.asarray(precise @ strongest_first[:, :count], np.float32)
