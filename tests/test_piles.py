@@ -6,7 +6,7 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from note_archiver.cli.commands import app
+from note_archiver.cli.group import app
 from note_archiver.settings import Settings
 from tests.folders import write
 
