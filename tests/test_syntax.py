@@ -6,7 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from note_archiver.notes.links import FINDERS, find_links, find_references
+from note_archiver.notes.note import Note
 from note_archiver.notes.outline import is_pinned, outline, without_code, without_headings
+from note_archiver.notes.privacy import why_not_sorted
 from note_archiver.notes.syntax.blocks import find_blocks, find_fences
 from note_archiver.notes.syntax.code import Markdown
 
@@ -81,6 +83,11 @@ def test_a_pin_is_recognised_as_people_write_it(note):
 )
 def test_other_talk_of_archives_is_no_pin(note):
     assert not is_pinned(note)
+
+
+def test_a_pin_counts_in_the_part_of_a_long_note_that_is_not_sorted_on():
+    note = "---\n" + "key: value\n" * 1500 + "archive: false\n---\n" + "Some words.\n" * 500
+    assert why_not_sorted(Note.of("a.md", note))
 
 
 def test_outline_tags_and_links_agree_on_what_is_code():

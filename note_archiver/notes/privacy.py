@@ -40,7 +40,7 @@ DIARY_PROPERTY = re.compile(
 def why_not_sorted(note: Note) -> Reason | None:
     if not note.text.strip():
         return Unsorted.EMPTY()
-    if is_pinned(note.text):
+    if is_pinned(note.unbroken or note.text):
         return Unsorted.PINNED()
     if PLAN_STAMP.search(note.text[-200:]):
         return Unsorted.PLAN()
@@ -49,7 +49,7 @@ def why_not_sorted(note: Note) -> Reason | None:
 
 def is_private(note: Note) -> bool:
     """Whether a model must learn nothing of this note, not even that it exists. Ignored notes are never read."""
-    return is_private_path(note.path) or is_pinned(note.text) or _reads_as_diary(note)
+    return is_private_path(note.path) or is_pinned(note.unbroken or note.text) or _reads_as_diary(note)
 
 
 def is_private_path(path: str) -> bool:

@@ -9,45 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
+from note_archiver.notes.syntax import marks
+
 Kind = Literal["fence", "indented", "table", "paragraph"]
 
-LINE = re.compile(r"(?!\Z)[^\r\n]*+(?:\r\n?|\n)?")
-QUOTE_MARK = re.compile(r" {0,3}> ?")
-CONTAINER = re.compile(
-    r"""
-    [ ]{0,3}
-    (?: (?P<quote> > [ ]? )
-      | (?P<marker> [-+*:] | \d{1,9} [.)] ) (?: [ ]{1,4} (?![ ]) | [ ] | $ )    # a list item, or a definition
-      | (?P<footnote> \[\^ [^\]\s]++ \]: [ ]*+ )
-      | (?P<admonition> (?: !!! | \?\?\?\+? ) (?= [ ]* \w ) | ===[+!]? (?= [ ]+ " ) )
-    )
-    """,
-    re.VERBOSE,
-)
-RULE = re.compile(r" {0,3}(?:([-*_])(?: *+\1){2,}+|=++)$")
-HEADING_MARK = re.compile(r"#{1,6}(?: |$)")
-FENCE_MARK = re.compile(r"(?P<mark>`{3,}+(?!.*`)|~{3,}+) *+(?P<info>.*)")
-TABLE_RULE = re.compile(r"(?=.*\|)\|?(?: *+:?-++:? *+(?:\||$))++$")
-RENDERED_FENCE = re.compile(
-    r"""
-      ad-\w | (?: col | col-md | tabs ) $            # Obsidian's Admonition, Columns and Tabs
-    | \{ (?: admonition | attention | caution | danger | dropdown | error | figure | hint | image | important
-           | include | margin | note | seealso | sidebar | tip | warning ) \}             # MyST
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-# After an MDX component or `<div markdown>`, indenting is only layout.
-LAYOUT_TAG = re.compile(r"<(?:[A-Z][a-z]\w*+(?:[ >]|$)|div [^<>]*markdown)")
-FENCE_SIGN = re.compile(
-    r"""
-      ``` (?<!````) (?= `*+ [^`\r\n]*+ (?!`) )       # with more backticks on its line, it is inline code
-    | ~~~
-    | < (?: [A-Z][a-z] | div[ ] [^<>\n]* markdown )  # a layout tag, after which a fence may be indented
-    """,
-    re.VERBOSE,
-)
-# Nothing above matters to an unindented fence, or to an unindented line after a blank one.
-UP_TO_FRESH_START = re.compile(r".*\n(?:(?=(?:```|~~~)\Z)|\n(?=\S))", re.DOTALL)
 QUOTE = 0  # among the open containers; any other number is the indent of one's content
 CODE_INDENT = 4
 MAX_NESTING = 40
@@ -78,8 +43,8 @@ def find_blocks(text: str, start: int) -> list[Block]:
 def find_fences(text: str, start: int) -> list[Block]:
     """The fences among `find_blocks`, found sooner by skipping the lines that cannot bear on one."""
     scanner = Scanner(text, start)
-    while sign := FENCE_SIGN.search(text, scanner.position):
-        if skipped := UP_TO_FRESH_START.match(text, scanner.position, sign.end()):
+    while sign := marks.FENCE_SIGN.search(text, scanner.position):
+        if skipped := marks.UP_TO_FRESH_START.match(text, scanner.position, sign.end()):
             scanner.start_afresh(skipped.end())
         scanner.read_to(sign.end())
     return [block for block in scanner.blocks if block.kind == "fence"]
@@ -88,12 +53,14 @@ def find_fences(text: str, start: int) -> list[Block]:
 class Scanner:
     def __init__(self, text: str, start: int) -> None:
         self.blocks: list[Block] = []
-        self.position = start + len("\ufeff") if text.startswith("\ufeff", start) else start
-        self._source = text
+        self.position = start
+        if text.startswith("\ufeff", start):
+            self.position += 1
+        self._text = text
         self._containers: list[int] = []
         self._code_fence: Fence | None = None
         self._rendered_fences: list[Fence] = []
-        self._text: Block | None = None  # the paragraph or table that the next line may continue
+        self._open_text: Block | None = None  # the paragraph or table that the next line may continue
         self._last_line_start = 0
         self._indent_makes_code = True
 
@@ -106,15 +73,16 @@ class Scanner:
         while self.position < goal or self._code_fence:
             if self._code_fence and QUOTE not in self._containers:
                 self._skip_code()
-            line = LINE.match(self._source, self.position)
+            line = marks.LINE.match(self._text, self.position)
             if not line:
                 return
             start, self.position = line.span()
             self._read(line[0].rstrip().expandtabs(CODE_INDENT), start, self.position)
 
     def _skip_code(self) -> None:
-        if lines := _code_lines(sum(self._containers)).match(self._source, self.position):
-            self.position = self.blocks[-1].end = lines.end()
+        if lines := _code_lines(sum(self._containers)).match(self._text, self.position):
+            self.position = lines.end()
+            self.blocks[-1].end = lines.end()
 
     def _read(self, line: str, start: int, end: int) -> None:
         depth = 0
@@ -135,7 +103,7 @@ class Scanner:
         """The line without the marks of the containers that it continues, and how many those are."""
         for depth, indent in enumerate(self._containers):
             if indent == QUOTE:
-                mark = QUOTE_MARK.match(line)
+                mark = marks.QUOTE_MARK.match(line)
                 if not mark:
                     return line, depth
                 line = line[mark.end() :]
@@ -146,7 +114,7 @@ class Scanner:
         return line, len(self._containers)
 
     def _close_containers(self, depth: int) -> None:
-        self._text = None
+        self._open_text = None
         del self._containers[depth:]
         while self._rendered_fences and self._rendered_fences[-1].depth > depth:
             self._rendered_fences.pop()
@@ -168,23 +136,23 @@ class Scanner:
         return self._indent_makes_code and line.startswith(" " * CODE_INDENT)
 
     def _read_marked(self, line: str, depth: int, start: int, end: int) -> None:
-        while depth < MAX_NESTING and (opening := CONTAINER.match(line)) and not RULE.match(line):
+        while depth < MAX_NESTING and (opening := marks.CONTAINER.match(line)) and not marks.RULE.match(line):
             self._close_containers(depth)
             self._containers.append(_content_indent(opening))
             line = line[opening.end() :]
             depth += 1
         content = line.lstrip(" ")
-        if self._is_indented(line) and self._text:
-            self._text.end = end
+        if self._is_indented(line) and self._open_text:
+            self._open_text.end = end
         elif self._is_indented(line):
             self._close_containers(depth)
             self.blocks.append(Block("indented", start, end))
-        elif not content or RULE.match(line):
+        elif not content or marks.RULE.match(line):
             self._close_containers(depth)
-        elif fence := FENCE_MARK.match(content):
+        elif fence := marks.FENCE_MARK.match(content):
             self._close_containers(depth)
             self._open_fence(fence, depth, start, end)
-        elif HEADING_MARK.match(content):
+        elif marks.HEADING_MARK.match(content):
             self._close_containers(depth)
             self.blocks.append(Block("paragraph", start, end))
         else:
@@ -194,24 +162,24 @@ class Scanner:
         if self._close_rendered_fence(opening[0]):
             return
         fence = Fence(opening["mark"], depth)
-        if RENDERED_FENCE.match(opening["info"]):
+        if marks.RENDERED_FENCE.match(opening["info"]):
             self._rendered_fences.append(fence)
         else:
             self._code_fence = fence
             self.blocks.append(Block("fence", start, end, opening["info"]))
 
     def _read_text(self, content: str, depth: int, start: int, end: int) -> None:
-        if content[0] == "<" and LAYOUT_TAG.match(content):
+        if content[0] == "<" and marks.LAYOUT_TAG.match(content):
             self._indent_makes_code = False
-        if not self._text:
+        if not self._open_text:
             self._close_containers(depth)
-            self._text = Block("paragraph", start, end)
-            self.blocks.append(self._text)
-        elif content[0] in "|-:" and self._text.kind == "paragraph" and TABLE_RULE.match(content):
-            self._text.end = self._last_line_start  # that line was the table's header
-            self._text = Block("table", self._last_line_start, end)
-            self.blocks.append(self._text)
-        self._text.end = end
+            self._open_text = Block("paragraph", start, end)
+            self.blocks.append(self._open_text)
+        elif content[0] in "|-:" and self._open_text.kind == "paragraph" and marks.TABLE_RULE.match(content):
+            self._open_text.end = self._last_line_start  # that line was the table's header
+            self._open_text = Block("table", self._last_line_start, end)
+            self.blocks.append(self._open_text)
+        self._open_text.end = end
         self._last_line_start = start
 
 
