@@ -23,6 +23,13 @@ def test_no_path_leaves_the_folder(root, path):
         Sandbox(root).relative(path)
 
 
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere these are ordinary names")
+@pytest.mark.parametrize("path", ["a/b:", "a.md:stream", "a/ /b"])
+def test_a_name_that_windows_reads_as_something_else_is_refused(root, path):
+    with pytest.raises(OutsideFolder):
+        Sandbox(root).relative(path)
+
+
 @given(st.text("ab./\\~:", max_size=12))
 def test_any_accepted_path_is_inside(root, typed):
     sandbox = Sandbox(root)
@@ -120,9 +127,10 @@ def test_bad_files_are_listed_with_their_reason_and_the_run_goes_on(root, monkey
     assert sum(entry.ticked for entry in found.values()) == 8
 
 
-def test_a_vanished_note_is_a_reason_not_a_crash(root):
+@pytest.mark.parametrize("path", ["gone.md", "\ud800.md"], ids=["gone", "impossible"])
+def test_a_vanished_note_is_a_reason_not_a_crash(root, path):
     with pytest.raises(Unreadable, match="vanished"):
-        Sandbox(root).read("gone.md")
+        Sandbox(root).read(path)
 
 
 def test_too_many_files_are_refused_and_too_deep_a_folder_is_closed(root, monkeypatch):

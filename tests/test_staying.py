@@ -15,6 +15,7 @@ from note_archiver.notes.scan import scan, why_unlisted
 from note_archiver.notes.survey import survey
 from note_archiver.reasons.files import Misconfigured, Owned, Unlisted, Unread
 from tests.folders import about, apply, entries, files, planned, posix_only, tidy, write
+from tests.test_watching import watching
 
 
 def surveyed(root, contents):
@@ -206,6 +207,18 @@ def test_an_archive_that_holds_nearly_everything_is_the_library(root):
 def test_what_is_done_inside_the_inbox_stays_done(root):
     found = surveyed(root, ["Inbox/a.md", "Inbox/Done/b.md"])
     assert (found.loose, found.staying) == (["Inbox/a.md"], {"Inbox/Done/b.md": Owned.ARCHIVED()})
+
+
+def test_the_watcher_keeps_to_archives_git_and_hubs_as_a_plan_does(root):
+    archived = {f"4 Archive/{path}": words for path, words in tidy("Boats").items()}
+    members = {f"Garden/m{n}.md": "up:: [[Allotment]]\n" + about("Garden", 50 + n) for n in range(3)}
+    write(root, tidy("Garden", "Music", "Money") | archived | members | {".git/": "", ".gitignore": "/mine.md"})
+    staying = {"boat.md": about("Boats", 90), "mine.md": about("Music", 90), "Allotment.md": about("Garden", 90)}
+    with watching(root) as heard:
+        write(root, staying | {"song.md": about("Music", 91)})
+        for path in (*staying, "song.md"):
+            heard.on(path)
+    assert {*staying, "Music/song.md"} <= files(root)
 
 
 def test_only_a_rule_or_a_typed_line_sends_a_note_to_the_archive(root):

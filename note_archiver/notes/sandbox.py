@@ -77,6 +77,8 @@ class Sandbox:
             raise Unreadable(Unread.OUTSIDE(problem=str(error))) from error
         except FileNotFoundError as error:
             raise Unreadable(Unread.VANISHED()) from error
+        except UnicodeEncodeError as error:  # no file can have such a name
+            raise Unreadable(Unread.VANISHED()) from error
         except OSError as error:
             raise Unreadable(Unread.FAILED(error=str(error.strerror))) from error
 
@@ -90,10 +92,6 @@ class Sandbox:
 
 def _is_plain_name(name: str) -> bool:
     """Windows reads a colon as a drive or a stream, and drops the spaces from `.. `."""
-    try:
-        os.fsencode(name)
-    except UnicodeEncodeError:
-        return False
     return os.name != "nt" or (":" not in name and bool(name.strip(". ")))
 
 
