@@ -1,26 +1,17 @@
 """What a link points at, now or after some moves."""
 
-import os
 import posixpath
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, MutableMapping
 from typing import Literal, NamedTuple
 
+from note_archiver.notes.absolute_paths import ON_DISK, expanded, path_inside, split_scheme
 from note_archiver.notes.links import Link, name_key
 from note_archiver.notes.names import base, folded, lineage, parent
 from note_archiver.notes.sandbox import Sandbox
 
 Route = Literal["relative", "rooted", "absolute", "named"]
-# What stands before an absolute path, if anything.
-ON_DISK = re.compile(
-    r"""
-      file: (?: // (?:localhost)? )? (?: / (?= [a-z]: ) )?
-    | / (?= [a-z]:/ )
-    | (?= [/~] | [a-z]:/ )
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 VAULT_ID = re.compile(r"[0-9a-f]{16}")  # an obsidian:// address may give this for the vault's name
 
 
@@ -76,11 +67,11 @@ class Layout:
 
     def root_as_written(self, link: Link) -> str:
         """The part of an absolute link that leads to the folder, with its scheme, `~`, symlinks and case."""
-        scheme, path = _split_scheme(link.target)
+        scheme, path = split_scheme(link.target)
         parts = path.split("/")
         for count in range(len(parts), 0, -1):
             start = "/".join(parts[:count])
-            if self._inside(_expanded(start) + "/_") == "_":
+            if path_inside(self.root, expanded(start) + "/any") == "any":
                 return scheme + start
         return scheme + self.root
 
@@ -111,28 +102,18 @@ class Layout:
 
     def _absolute(self, address: str) -> Target | None:
         """None for a file outside the folder, since no move can break a link to it."""
-        _, location = _split_scheme(address)
-        path = self._inside(posixpath.normpath(_expanded(location)))
+        _, location = split_scheme(address)
+        path = path_inside(self.root, posixpath.normpath(expanded(location)))
         return self._from_top(path, "absolute") if path else None
 
     def _from_top(self, path: str, route: Route) -> Target | None:
         if listed := self._listed_target(posixpath.normpath(path), route):
             return listed
         location = posixpath.normpath(f"{self.root}/{path}")
-        path = self._inside(location) or posixpath.relpath(f"/{location}", f"/{self.root}")
+        path = path_inside(self.root, location) or posixpath.relpath(f"/{location}", f"/{self.root}")
         if listed := self._listed_target(path, route):
             return listed
         return Target(path, route) if self.has_unlisted(path) else None
-
-    def _inside(self, location: str) -> str | None:
-        """The path within the folder of this place on disk, even if symlinks lead there."""
-        folder, _, name = location.rpartition("/")
-        top = self.root.split("/")
-        for candidate in (f"{_without_symlinks(folder)}/{name}", location):
-            *start, path = candidate.split("/", len(top))
-            if folded("/".join(start)) == folded(self.root):
-                return path
-        return None
 
     def _listed_target(self, path: str, route: Route) -> Target | None:
         for wanted in (path, f"{path}.md"):
@@ -195,22 +176,3 @@ def _nearest(paths: list[str], prefix: str) -> list[str]:
     near = [path for path in paths if folded(path).startswith(folded(prefix))] or paths
     shortest = min(map(len, near))
     return [path for path in near if len(path) == shortest]
-
-
-def _split_scheme(address: str) -> tuple[str, str]:
-    scheme = ON_DISK.match(address)
-    end = scheme.end() if scheme else 0
-    return address[:end], address[end:]
-
-
-def _expanded(path: str) -> str:
-    return os.path.expanduser(path).replace(os.sep, "/")
-
-
-def _without_symlinks(folder: str) -> str:
-    if folder.startswith("//") or not os.path.isabs(folder):  # looking at a share would open a connection
-        return folder
-    try:
-        return os.path.realpath(folder).replace(os.sep, "/")
-    except (OSError, ValueError):
-        return folder
