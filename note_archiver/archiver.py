@@ -12,8 +12,8 @@ from note_archiver.events import Confirm, Event, Progress, Report, silent
 from note_archiver.known_notes.register import KnownNotes
 from note_archiver.moving import describe
 from note_archiver.moving.changes import Changes
-from note_archiver.moving.journal import Run
 from note_archiver.moving.mover import Mover, Preview
+from note_archiver.moving.runs import Run
 from note_archiver.notes.config import read_settings
 from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.note import Reader, is_note

@@ -1,6 +1,5 @@
 """Where the program keeps its own files: private to the user, and never among the notes."""
 
-import json
 import os
 import stat
 import tempfile
@@ -12,11 +11,11 @@ from pathlib import Path
 import platformdirs
 
 from note_archiver.errors import ArchiverError
+from note_archiver.folder_identity import KnownFolder, PresentFolder
 
 APP = "note-archiver"
 HOME_VARIABLE = "NOTE_ARCHIVER_HOME"
 IDENTITY = "folder.json"
-LANDMARKS = 50
 
 
 def config_file() -> Path:
@@ -77,46 +76,27 @@ def keep_newest(directory: Path, count: int) -> None:
 
 
 def folder_state(root: Path) -> Path:
-    """The directory that holds the journal and other data of the notes folder at `root`.
-
-    Nothing is written among the notes to mark them, so the folder is recognised by any two of its
-    path (changed by a rename), its inode (changed by a restore, and reused) and the names in it.
-    """
+    """The directory that holds the journal and other data of the notes folder at `root`."""
     from filelock import FileLock
 
-    inode, names = root.stat().st_ino, _landmarks(root)
-
-    def likeness(known: dict[str, object]) -> int:
-        landmarks = known["names"]
-        familiar = isinstance(landmarks, list) and any(os.path.lexists(root / name) for name in landmarks)
-        return 2 * (known["path"] == str(root)) + 2 * (known["inode"] == inode) + 3 * familiar
-
+    folder = PresentFolder(root)
     with FileLock(data_dir() / "folders.lock"):
-        identities = _identities()
-        home = max(identities, key=lambda home: likeness(identities[home]), default=None)
-        if home is None or likeness(identities[home]) < 4:
+        home = folder.recognise(_known_folders())
+        if home is None:
             home = Path(tempfile.mkdtemp(prefix="", dir=private(data_dir() / "folders")))
-        write_atomically(home / IDENTITY, json.dumps({"path": str(root), "inode": inode, "names": names}))
+        write_atomically(home / IDENTITY, folder.stored())
     return home
 
 
 def recent_folders() -> list[Path]:
-    folders = dict.fromkeys(Path(str(known["path"])) for known in _identities().values())
+    folders = dict.fromkeys(Path(known.path) for known in _known_folders().values())
     return [folder for folder in folders if folder.is_dir()]
 
 
-def _landmarks(root: Path) -> list[str]:
-    """Names that would not be found in just any notes folder, subfolders first because they stay."""
-    with os.scandir(root) as entries:
-        found = sorted((not entry.is_dir(), entry.name) for entry in entries)
-    return [name for _, name in found if not name.startswith((".", "ARCHIVE_PLAN"))][:LANDMARKS]
-
-
-def _identities() -> dict[Path, dict[str, object]]:
-    """Each known folder's state directory and identity, the most recently used first."""
-    files = sorted(data_dir().glob(f"folders/*/{IDENTITY}"), key=lambda file: -file.stat().st_mtime_ns)
+def _known_folders() -> dict[Path, KnownFolder]:
+    """By their state directories, the most recently used first."""
     found = {}
-    for file in files:
-        with suppress(ValueError):
-            found[file.parent] = json.loads(file.read_bytes())
-    return found
+    for file in data_dir().glob(f"folders/*/{IDENTITY}"):
+        with suppress(ValueError, KeyError, TypeError):
+            found[file.parent] = KnownFolder.read(file)
+    return dict(sorted(found.items(), key=lambda item: -item[1].seen_ns))

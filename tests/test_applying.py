@@ -7,7 +7,7 @@ import pytest
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
-from note_archiver.moving import disk
+from note_archiver.moving import system
 from note_archiver.reasons.stages import Stage
 from tests.folders import PLAN, apply, files, plan_for, posix_only, snapshot, text, undo, write
 
@@ -39,7 +39,7 @@ def test_a_wrong_line_is_reported_before_anything_moves(root, plan, message):
 
 def test_a_missing_note_is_skipped_and_the_plan_is_retired(root):
     write(root, {"a.md": "a", "b.md": "b", PLAN: "- [x] `b.md`\n## A\n- [x] `gone.md`\n- [x] `a.md`\n- [x] b.md"})
-    assert [remark[:6] for remark in apply(root).skipped] == ["line 1", "line 5", "line 3"]
+    assert [str(remark)[:6] for remark in apply(root).skipped] == ["line 1", "line 5", "line 3"]
     assert files(root) == {"A/a.md", "b.md"}
 
 
@@ -75,7 +75,7 @@ def test_own_attachments_go_along_and_shared_ones_stay(root):
 
 
 @posix_only
-def test_a_move_keeps_the_time_and_an_edit_advances_it_and_keeps_the_file(root):
+def test_a_move_keeps_the_time_and_an_edit_advances_it_and_keeps_the_mode(root):
     write(root, {"a.md": "[x](b.md)", "b.md": "b"})
     for name in ("a.md", "b.md"):
         os.utime(root / name, (1e9, 1e9))
@@ -84,13 +84,13 @@ def test_a_move_keeps_the_time_and_an_edit_advances_it_and_keeps_the_file(root):
     apply(root, {"b.md": "X/b.md"})
     after = (root / "a.md").stat()
     assert (root / "X/b.md").stat().st_mtime == 1e9 < after.st_mtime
-    assert (after.st_ino, after.st_mode) == (before.st_ino, before.st_mode)  # the same file has the same attributes
+    assert after.st_mode == before.st_mode
 
 
 def test_a_read_only_note_is_not_edited(root):
     write(root, {"a.md": "[x](b.md)", "b.md": "b"})
     (root / "a.md").chmod(0o444)
-    assert "read-only" in apply(root, {"b.md": "X/b.md"}).skipped[0]
+    assert "read-only" in str(apply(root, {"b.md": "X/b.md"}).skipped[0])
     assert "b.md" in files(root)
 
 
@@ -133,15 +133,15 @@ def test_a_file_written_during_the_run_is_not_overwritten(root, racing):
 @pytest.mark.parametrize("has_hard_links", [True, False])
 def test_a_disk_without_an_exclusive_rename_is_as_safe(root, monkeypatch, has_hard_links):
     def unsupported(*_):
-        raise OSError(disk.UNSUPPORTED[-1], "no hard links")
+        raise OSError(system.UNSUPPORTED[-1], "no hard links")
 
-    monkeypatch.setattr(disk, "_exclusive_rename", lambda: None)
+    monkeypatch.setattr(system, "_exclusive_rename", lambda: None)
     if not has_hard_links:
         monkeypatch.setattr(os, "link", unsupported)
     write(root, {"a": "a", "b": "b"})
     with pytest.raises(FileExistsError):
-        disk.rename_no_replace(str(root / "a"), str(root / "b"))
-    disk.rename_no_replace(str(root / "a"), str(root / "c"))
+        system.rename_no_replace(str(root / "a"), str(root / "b"))
+    system.rename_no_replace(str(root / "a"), str(root / "c"))
     assert snapshot(root) == {"b": b"b", "c": b"a"}
 
 

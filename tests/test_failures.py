@@ -9,9 +9,9 @@ import pytest
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
-from note_archiver.moving import disk
+from note_archiver.moving import disk, drafts, system
 from note_archiver.moving.journal import Journal
-from tests.folders import PLAN, apply, files, plan_for, snapshot, text, undo, write
+from tests.folders import PLAN, apply, files, fresh_root, plan_for, snapshot, text, undo, write
 
 VAULT = {
     "a.md": "mark-a [x](Old/Long/b.md) [[c]] ![](p.png) ![](a.assets/q.png) the end",
@@ -21,8 +21,8 @@ VAULT = {
     "a.assets/q.png": "mark-q",
     PLAN: plan_for({"a.md": "X/Y/a.md", "Old/Long/b.md": "c.md"}),
 }
-STEPS = [(os, name) for name in ("makedirs", "rmdir", "unlink", "link", "write", "ftruncate")]
-STEPS += [(disk, "rename_no_replace"), (Journal, "finish")]
+STEPS = [(os, name) for name in ("makedirs", "rmdir", "unlink", "link", "replace", "utime")]
+STEPS += [(system, "rename_no_replace"), (system, "swap"), (drafts, "_copy_attributes"), (Journal, "finish")]
 
 
 class Killed(BaseException):
@@ -39,16 +39,15 @@ FAILURES = {
 
 @contextmanager
 def failing_at(step, failure):
-    """From that step on, every step fails. A write gets a few bytes out at a time, so it can be cut anywhere."""
+    """From that step on, every step fails."""
     counter, failed = count(), []
 
     def guarded(name, real):
         def call(*arguments, **options):
-            is_ours = name not in ("write", "ftruncate") or os.fstat(arguments[0]).st_size > 25  # not the lock file
-            if is_ours and next(counter) >= step and (name != "finish" or failure is Killed):
+            if next(counter) >= step and (name != "finish" or failure is Killed):
                 failed.append(name)
                 raise failure()
-            return real(arguments[0], arguments[1][:16]) if name == "write" and is_ours else real(*arguments, **options)
+            return real(*arguments, **options)
 
         return call
 
@@ -56,7 +55,7 @@ def failing_at(step, failure):
         def carry_out(*arguments):
             for owner, name in STEPS:
                 patch.setattr(owner, name, guarded(name, getattr(owner, name)))
-            real(*arguments)
+            return real(*arguments)
 
         return carry_out
 
@@ -72,10 +71,11 @@ def marks(root):
 @pytest.fixture(params=["exclusive rename", "link and unlink"])
 def fresh(request, tmp_path_factory, monkeypatch):
     if request.param == "link and unlink":
-        monkeypatch.setattr(disk, "_exclusive_rename", lambda: None)
+        monkeypatch.setattr(system, "_exclusive_rename", lambda: None)
 
     def make():
-        write(root := tmp_path_factory.mktemp("vault"), VAULT)
+        root = fresh_root(tmp_path_factory)
+        write(root, VAULT)
         return root, snapshot(root)
 
     return make
@@ -92,7 +92,8 @@ def test_undo_restores_all_after_a_failure_at_any_step_of_apply(fresh, failure):
         assert len(marks(root)) == 5
         if Archiver(root).mover.journal.runs("applying"):
             assert "stopped part-way" in Archiver(root).mover.interruption()
-        undo(root)
+        if Archiver(root).runs():
+            undo(root)
         assert snapshot(root) == before, f"step {step}: {failed}"
     assert step > 15
 
@@ -111,7 +112,7 @@ def test_undo_can_be_finished_after_a_failure_at_any_of_its_own_steps(fresh, fai
         if not failed:
             break
         assert len(marks(root)) == 5
-        if Archiver(root).mover.interruption():
+        if Archiver(root).runs()[0].state != "undone":
             undo(root)
         assert snapshot(root) == before, f"step {step}: {failed}"
     assert step > 15
@@ -137,3 +138,63 @@ def test_no_new_run_starts_on_top_of_an_interrupted_one(fresh):
     with pytest.raises(ArchiverError, match="stopped part-way"):
         apply(root, {"c.md": "Z/c.md"})
     assert "c.md" in files(root)
+
+
+def save_anew(file, data):
+    draft = file.with_name("saving")
+    draft.write_bytes(data)
+    draft.replace(file)
+
+
+EDITS = {
+    "append": lambda file: file.write_bytes(file.read_bytes() + b"\nmine"),
+    "prepend": lambda file: file.write_bytes(b"mine\n" + file.read_bytes()),
+    "atomic save": lambda file: save_anew(file, file.read_bytes() + b"\nmine"),
+}
+NOTES = ("a.md", "Old/Long/b.md", "c.md")
+
+
+def cut_short_at_each_step(tmp_path_factory, phase):
+    for step in count():
+        root = fresh_root(tmp_path_factory)
+        write(root, VAULT)
+        before = snapshot(root)
+        if phase is undo:
+            apply(root)
+        with failing_at(step, Killed) as failed:
+            phase(root)
+        if not failed:
+            return
+        yield root, before
+
+
+@pytest.mark.parametrize("phase", [apply, undo])
+@pytest.mark.parametrize("edit", EDITS)
+def test_edits_between_a_kill_and_the_undo_are_kept_and_nothing_else_changes(tmp_path_factory, phase, edit):
+    for root, before in cut_short_at_each_step(tmp_path_factory, phase):
+        for path in files(root) - {PLAN}:
+            if path.endswith(".md"):
+                EDITS[edit](root / path)
+        for path in NOTES:
+            before[path] = b"mine\n" + before[path] if edit == "prepend" else before[path] + b"\nmine"
+        undo(root)
+        assert snapshot(root) == before
+
+
+@pytest.mark.parametrize("phase", [apply, undo])
+def test_a_namesake_written_between_a_kill_and_the_undo_is_kept(tmp_path_factory, phase):
+    for root, before in cut_short_at_each_step(tmp_path_factory, phase):
+        if "a.md" not in files(root):
+            write(root, {"a.md": "a new note"})
+            undo(root)
+            relinked = before["Old/Long/b.md"].replace(b"a.md", b"a%202.md")
+            assert snapshot(root) == before | {"a.md": b"a new note", "a 2.md": before["a.md"], NOTES[1]: relinked}
+
+
+def test_links_that_were_never_rewritten_are_not_bent(root):
+    write(root, {"a.md": "[r](README.md)", "b.md": "b", "README.md": "top", "F/README.md": "inner"})
+    with failing_at(0, Killed):
+        apply(root, {"a.md": "F/a.md", "b.md": "F/b.md"})
+    write(root, {"a.md": "[r](README.md) typed", "b.md": "b [new](README.md)"})
+    undo(root)
+    assert (text(root, "a.md"), text(root, "b.md")) == ("[r](README.md) typed", "b [new](README.md)")

@@ -110,7 +110,7 @@ def test_org_includes_and_escaped_brackets_are_kept_and_attachments_hold_a_note(
     write(root, {"a.org": links.format(""), "b.org": "b", "S/p [1].pdf": "", "c.org": "[[attachment:p.png]]"})
     changes = apply(root, {"a.org": "X/a.org", "c.org": "X/c.org"})
     assert text(root, "X/a.org") == links.format("../")
-    assert "c.org is held back" in changes.skipped[0]
+    assert "c.org is held back" in str(changes.skipped[0])
 
 
 def test_a_canvas_keeps_its_cards_and_its_layout(root):
@@ -154,7 +154,7 @@ def test_a_move_that_would_break_a_link_is_held_back_alone(root, linking, target
     write(root, {"a.md": linking, "b.md": "b", "free.md": "x", "C#/": ""})
     changes = apply(root, {"b.md": target, "free.md": "X/free.md"})
     assert files(root) == {"a.md", "b.md", "X/free.md"}
-    assert re.match(f"b.md is held back: .*a.md.*{reason}", changes.skipped[0])
+    assert re.match(f"b.md is held back: .*a.md.*{reason}", str(changes.skipped[0]))
 
 
 @pytest.mark.parametrize("name", ["照片", "会议", "合同"])

@@ -23,17 +23,32 @@ class Edit:
     before: bytes
     after: bytes
 
-    def is_cut_short(self, data: bytes) -> bool:
-        """Whether `data` is what a crash in the middle of this edit leaves: a new head on the old tail."""
-        written = next((at for at, (a, b) in enumerate(zip(data, self.after, strict=False)) if a != b), None)
-        written = min(len(data), len(self.after)) if written is None else written
-        return data != self.before and len(data) >= len(self.before) and data[written:] == self.before[written:]
-
 
 @dataclass(frozen=True)
 class PlanCopy:
     path: str | None  # None for a plan outside the folder, which is left where it is
     data: bytes
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How much a list of changes does."""
+
+    notes: int
+    attachments: int
+    edits: int
+    new_folders: int
+    removed_folders: int
+
+    def __str__(self) -> str:
+        parts = [
+            (self.notes, "note", "moved"),
+            (self.attachments, "attachment", "moved"),
+            (self.edits, "file", "relinked"),
+            (self.new_folders, "folder", "made"),
+            (self.removed_folders, "empty folder", "removed"),
+        ]
+        return ", ".join(f"{plural(count, noun)} {verb}" for count, noun, verb in parts if count) or "nothing to change"
 
 
 @dataclass
@@ -45,20 +60,26 @@ class Changes:
     plan: PlanCopy | None = None
     # (file, target) of links that were dangling or doubtful and are left as written. Undo leaves them too.
     spared: list[tuple[str, str]] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # what was asked for and will not happen, and why
+    skipped: list[Reason] = field(default_factory=list)  # what was asked for and will not happen, and why
     held: int = 0  # how many notes cannot be moved
     unknown: dict[str, Reason] = field(default_factory=dict)  # files whose links cannot be seen, and why
+    # Only an undo has the rest.
+    leftovers: list[str] = field(default_factory=list)  # files of our own that a kill left, to be removed
+    copies: dict[str, bytes] = field(default_factory=dict)  # old texts to keep beside notes that may be torn
+    takes_back: dict[str, str] = field(default_factory=dict)  # for each move's source, where the run had sent it
+    remaining: list[str] = field(default_factory=list)  # targets of the run that a later undo may yet take back
+
+    def tally(self) -> Tally:
+        attachments = sum(move.is_attachment for move in self.moves)
+        notes = len(self.moves) - attachments
+        return Tally(notes, attachments, len(self.edits), len(self.new_folders), len(self.removed_folders))
 
     def summary(self) -> str:
-        attachments = sum(move.is_attachment for move in self.moves)
-        parts = [
-            (len(self.moves) - attachments, "note", "moved"),
-            (attachments, "attachment", "moved"),
-            (len(self.edits), "file", "relinked"),
-            (len(self.new_folders), "folder", "made"),
-            (len(self.removed_folders), "empty folder", "removed"),
-        ]
-        return ", ".join(f"{plural(count, noun)} {verb}" for count, noun, verb in parts if count) or "nothing to change"
+        return str(self.tally())
+
+    def become(self, other: "Changes") -> None:
+        """So that whoever holds the preview can report what was really done."""
+        vars(self).update(vars(other))
 
     def blind_spot(self) -> str:
         examples = "; ".join(f"{path}: {reason}" for path, reason in list(self.unknown.items())[:5])

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from note_archiver.moving.changes import Move
-from note_archiver.moving.journal import Journal, Run
+from note_archiver.moving.journal import Journal
+from note_archiver.moving.runs import Run
 from note_archiver.notes.names import base, folded, parent, says_nothing
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.notes.scan import Listing

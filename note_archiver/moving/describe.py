@@ -14,6 +14,7 @@ from note_archiver.plan.tree import branches
 Kind = Literal["plain", "folder", "added", "removed", "doubt"]
 Line = tuple[Kind, str]
 CONTEXT = 50
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 def tree_before(changes: Changes) -> list[Line]:
@@ -22,11 +23,12 @@ def tree_before(changes: Changes) -> list[Line]:
 
 
 def tree_after(changes: Changes) -> list[Line]:
-    files = {
-        move.target: (f"  ← {move.source}" if move.source != base(move.target) else "")
-        + "  (attachment)" * move.is_attachment
-        for move in changes.moves
-    }
+    files = dict.fromkeys(changes.copies, "  (kept copy)")
+    for move in changes.moves:
+        remark = "" if move.source == base(move.target) else f"  ← {move.source}"
+        if move.is_attachment:
+            remark += "  (attachment)"
+        files[move.target] = remark
     return list(_tree(files, dict.fromkeys(changes.new_folders, "  (new)")))
 
 
@@ -36,8 +38,9 @@ def link_diff(changes: Changes) -> list[Line]:
         for number, old, new in _changed_lines(edit):
             same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
             start = same - CONTEXT if same > 2 * CONTEXT else 0
-            old, new = (("…" if start else "") + printable(text[start:].strip()) for text in (old, new))
-            lines += [("folder", f"{printable(edit.path)}:{number}"), ("removed", f"- {old}"), ("added", f"+ {new}")]
+            lines.append(("folder", f"{printable(edit.path)}:{number}"))
+            lines.append(("removed", f"- {_from(start, old)}"))
+            lines.append(("added", f"+ {_from(start, new)}"))
     return lines
 
 
@@ -53,9 +56,14 @@ def as_json(changes: Changes) -> dict[str, object]:
             for edit in changes.edits
         ],
         "removed_folders": changes.removed_folders,
-        "skipped": changes.skipped,
+        "skipped": [str(reason) for reason in changes.skipped],
         "unknown_links": {path: str(reason) for path, reason in changes.unknown.items()},
     }
+
+
+def _from(start: int, line: str) -> str:
+    rest = printable(line[start:].strip())
+    return f"…{rest}" if start else rest
 
 
 def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
@@ -64,14 +72,17 @@ def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
         encoding = encoding_of(edit.after if edit.before.isascii() else edit.before)
     except Unreadable:
         return []
-    pairs = zip(
-        *(re.split(r"\r\n?|\n", data.decode(encoding, "replace")) for data in (edit.before, edit.after)), strict=False
-    )
+    old_lines = LINE_END.split(edit.before.decode(encoding, "replace"))
+    new_lines = LINE_END.split(edit.after.decode(encoding, "replace"))
+    pairs = zip(old_lines, new_lines, strict=False)
     return [(number, old, new) for number, (old, new) in enumerate(pairs, 1) if old != new]
 
 
 def _tree(files: dict[str, str], marked: dict[str, str]) -> Iterator[Line]:
     held = Counter(folder for path in files for folder in lineage(parent(path)))
     for path, branch in branches([*files, *marked]).items():
-        label = base(path) + (files[path] if path in files else f"/{marked.get(path, '')}  {held[path] or ''}".rstrip())
-        yield "plain" if path in files else "folder", branch + printable(label)
+        if path in files:
+            yield "plain", branch + printable(base(path) + files[path])
+        else:
+            label = f"{base(path)}/{marked.get(path, '')}  {held[path] or ''}"
+            yield "folder", branch + printable(label.rstrip())

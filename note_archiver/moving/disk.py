@@ -1,125 +1,198 @@
-"""The only code that alters notes. It never overwrites one and never deletes one."""
+"""The only code that alters notes. It never overwrites one, deletes one or leaves one half-written."""
 
-import ctypes
-import errno
 import os
-import sys
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
+from pathlib import Path
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Report, counted
-from note_archiver.moving.changes import Changes, Edit, PlanCopy
-from note_archiver.notes.names import folded, parent
+from note_archiver.file_id import FileId, file_id
+from note_archiver.moving import drafts, system
+from note_archiver.moving.changes import Changes, Edit, Move, PlanCopy
+from note_archiver.notes.names import folded, join, parent
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.reasons import Reason
 
-UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EPERM)
+EDITS_AT_ONCE = 64  # flushed together, since a disk takes about as long for many as for one
 
 
-def carry_out(changes: Changes, sandbox: Sandbox, stage: Reason, report: Report) -> None:
-    """Moves come before edits: undo relies on it to tell which layout a link was written for."""
-    steps: list[Callable[[], None]] = [partial(_make_folder, sandbox, folder) for folder in changes.new_folders]
-    steps += [partial(_move, sandbox, move.source, move.target) for move in changes.moves]
-    steps += [partial(_edit, sandbox, edit) for edit in changes.edits]
+class FilesInUse(ArchiverError):
+    """These files could not be moved or edited, so all that was done has been taken back."""
+
+    def __init__(self, paths: set[str]) -> None:
+        super().__init__(f"{min(paths)} is open in another program, or locked")
+        self.paths = paths
+
+
+def carry_out(changes: Changes, sandbox: Sandbox, stage: Reason, report: Report) -> dict[FileId, FileId]:
+    """Returns the new id of each edited file, by its old one."""
+    work = _Work(sandbox)
+    steps: list[Callable[[], None]] = [partial(_remove_leftover, sandbox, path) for path in changes.leftovers]
+    steps += [partial(work.make_folder, folder) for folder in changes.new_folders]
+    steps += [partial(work.move, move) for move in changes.moves]
+    steps.append(work.take_back_if_blocked)
+    steps += [partial(work.edit, batch) for batch in _batches(changes.edits)]
+    steps.append(work.take_back_if_blocked)
+    steps += [partial(_create, sandbox, path, data) for path, data in changes.copies.items()]
     steps += [partial(_remove_if_empty, sandbox, folder) for folder in changes.removed_folders]
     for step in counted(steps, stage, report):
         step()
+    return work.new_ids
 
 
 def retire_plan(plan: PlanCopy, sandbox: Sandbox) -> None:
-    """The journal has its copy. A plan that was edited meanwhile stays."""
+    """The journal has its copy. A plan that was edited meanwhile, or is held open, stays."""
     if plan.path and sandbox.exists(plan.path) and sandbox.read(plan.path) == plan.data:
-        os.unlink(sandbox.locate(plan.path))
+        with suppress(PermissionError):
+            os.unlink(sandbox.locate(plan.path))
 
 
 def restore_plan(plan: PlanCopy, sandbox: Sandbox) -> None:
-    """By way of a draft, since half a plan would still be a valid plan."""
-    if plan.path:
-        draft = sandbox.locate(".note-archiver-plan.tmp", hidden=True)
-        with suppress(FileNotFoundError):
-            os.unlink(draft)
-        if not sandbox.exists(plan.path):
-            with open(draft, "xb") as file:
-                file.write(plan.data)
-            _make_folder(sandbox, parent(plan.path))
-            rename_no_replace(draft, sandbox.locate(plan.path))
+    if plan.path and not sandbox.exists(plan.path):
+        os.makedirs(sandbox.locate(parent(plan.path)), exist_ok=True)
+        _create(sandbox, plan.path, plan.data)
 
 
-def _make_folder(sandbox: Sandbox, folder: str) -> None:
-    os.makedirs(sandbox.locate(folder), exist_ok=True)
+def waypoint(path: str) -> str:
+    """Where a file stops while its name changes in case alone, which some disks cannot do in one step."""
+    stem, extension = posixpath.splitext(path.rpartition("/")[2])
+    return join(parent(path), f"{folded(stem)[:40]} (being renamed){folded(extension)}")
+
+
+class _Work:
+    """The steps made so far, so that they can be taken back if a file turns out to be in use."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._folders: list[str] = []
+        self._moves: list[Move] = []
+        self._edits: list[Edit] = []
+        self._in_use: set[str] = set()
+        self.new_ids: dict[FileId, FileId] = {}
+
+    def make_folder(self, folder: str) -> None:
+        os.makedirs(self._sandbox.locate(folder), exist_ok=True)
+        self._folders.append(folder)
+
+    def move(self, move: Move) -> None:
+        try:
+            _move(self._sandbox, move.source, move.target)
+        except OSError as error:
+            is_half_made = folded(move.source) != folded(move.target) and self._sandbox.exists(move.target)
+            if is_half_made or not self._sandbox.exists(move.source):
+                raise
+            self._note_lock(move.source, error)
+        else:
+            self._moves.append(move)
+
+    def edit(self, batch: Sequence[Edit]) -> None:
+        locations = {edit: self._sandbox.locate(edit.path) for edit in batch}
+        names = {edit: drafts.draft_beside(locations[edit]) for edit in batch}
+        written = []
+        try:
+            for edit in batch:
+                try:
+                    drafts.write_draft(names[edit], edit.after, like=locations[edit])
+                    written.append(edit)
+                except OSError as error:
+                    self._note_lock(edit.path, error)
+            with ThreadPoolExecutor(16) as threads:
+                list(threads.map(drafts.flush, [names[edit] for edit in written]))
+            for edit in written:
+                self._replace(edit, locations[edit], names.pop(edit))
+        finally:
+            for draft in names.values():
+                _discard(draft)
+
+    def take_back_if_blocked(self) -> None:
+        if not self._in_use:
+            return
+        sources = {move.target: move.source for move in self._moves}
+        blocked = FilesInUse({sources.get(path, path) for path in self._in_use})
+        self._in_use = set()
+        for batch in _batches([Edit(edit.path, edit.after, edit.before) for edit in self._edits]):
+            self.edit(batch)
+        if self._in_use:
+            raise ArchiverError(str(blocked))
+        for move in reversed(self._moves):
+            _move(self._sandbox, move.target, move.source)
+        for folder in reversed(self._folders):
+            _remove_if_empty(self._sandbox, folder)
+        raise blocked
+
+    def _replace(self, edit: Edit, location: str, draft: str) -> None:
+        try:
+            old_id = file_id(location)
+            is_unchanged = Path(location).read_bytes() == edit.before
+            is_swapped = is_unchanged and system.swap(draft, location)
+            if is_unchanged and not is_swapped:
+                os.replace(draft, location)
+        except OSError as error:
+            _discard(draft)
+            self._note_lock(edit.path, error)
+            return
+        if is_swapped and Path(draft).read_bytes() != edit.before:  # saved between our look and the swap
+            system.swap(draft, location)
+            is_unchanged = False
+        _discard(draft)
+        if not is_unchanged:
+            raise ArchiverError(f"{edit.path} was changed by something else just now, and was left as it is")
+        self._edits.append(edit)
+        if old_id and (new_id := file_id(location)):
+            self.new_ids[old_id] = new_id
+
+    def _note_lock(self, path: str, error: OSError) -> None:
+        """Going on finds all the locked files at once. Any other failure stops the work."""
+        if error.errno not in system.LOCKED:
+            raise error
+        self._in_use.add(path)
+
+
+def _batches(edits: list[Edit]) -> list[list[Edit]]:
+    return [edits[start : start + EDITS_AT_ONCE] for start in range(0, len(edits), EDITS_AT_ONCE)]
+
+
+def _move(sandbox: Sandbox, source: str, target: str) -> None:
+    old = sandbox.locate(source)
+    new = sandbox.locate(target)
+    if folded(source) != folded(target) or not os.path.lexists(new):
+        system.rename_no_replace(old, new)
+        return
+    between = sandbox.locate(waypoint(source))
+    system.rename_no_replace(old, between)
+    try:
+        system.rename_no_replace(between, new)
+    except OSError:
+        system.rename_no_replace(between, old)
+        raise
+
+
+def _create(sandbox: Sandbox, path: str, data: bytes) -> None:
+    """For its owner alone, since it holds the text of notes."""
+    location = sandbox.locate(path)
+    draft = drafts.draft_beside(location)
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(data)
+        drafts.flush(draft)
+        system.rename_no_replace(draft, location)
+    finally:
+        _discard(draft)
+
+
+def _discard(draft: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(draft)
+
+
+def _remove_leftover(sandbox: Sandbox, path: str) -> None:
+    _discard(sandbox.locate(path, hidden=True))
 
 
 def _remove_if_empty(sandbox: Sandbox, folder: str) -> None:
     with suppress(OSError):
         os.rmdir(sandbox.locate(folder))
-
-
-def _move(sandbox: Sandbox, source: str, target: str) -> None:
-    old, new = sandbox.locate(source), sandbox.locate(target)
-    if not (os.path.lexists(new) and os.path.samestat(os.lstat(old), os.lstat(new))):
-        rename_no_replace(old, new)
-    elif folded(source) == folded(target):
-        os.rename(old, new)  # one file, respelled on a disk that ignores case
-    else:
-        os.unlink(old)  # one file under two names: a crash came between link and unlink
-
-
-def _edit(sandbox: Sandbox, edit: Edit) -> None:
-    """In place, which keeps permissions, attributes and creation time. The journal covers a crash."""
-    with open(sandbox.locate(edit.path), "r+b", buffering=0) as file:
-        if file.read() != edit.before:
-            raise ArchiverError(f"{edit.path} was changed by something else just now, and was left as it is")
-        modified = os.fstat(file.fileno()).st_mtime_ns
-        try:
-            _overwrite(file.fileno(), edit.after)
-        except OSError:
-            with suppress(OSError):
-                _overwrite(file.fileno(), edit.before)
-            raise
-    if os.stat(file.name).st_mtime_ns <= modified:  # a coarse or wrong clock would hide the edit from sync
-        os.utime(file.name, ns=(modified, modified + 2 * 10**9))
-
-
-def _overwrite(descriptor: int, data: bytes) -> None:
-    written = os.lseek(descriptor, 0, os.SEEK_SET)
-    while written < len(data):
-        written += os.write(descriptor, data[written:])
-    os.ftruncate(descriptor, len(data))
-
-
-def rename_no_replace(old: str, new: str) -> None:
-    """Fails if `new` exists, in one step: looking first would be a race."""
-    if sys.platform == "win32":
-        os.rename(old, new)
-        return
-    exclusive = _exclusive_rename()
-    if exclusive and exclusive(os.fsencode(old), os.fsencode(new)) == 0:
-        return
-    if exclusive and (code := ctypes.get_errno()) not in UNSUPPORTED:
-        raise OSError(code, os.strerror(code), new if code == errno.EEXIST else old)
-    if os.path.isdir(old):
-        os.rename(old, new)  # which can replace only an empty folder
-        return
-    try:
-        os.link(old, new)
-    except OSError as error:
-        if error.errno not in UNSUPPORTED:
-            raise
-        open(new, "xb").close()  # no hard links here, so claim the name with an empty file of our own
-        os.replace(old, new)
-    else:
-        os.unlink(old)
-
-
-@cache
-def _exclusive_rename() -> Callable[[bytes, bytes], int] | None:
-    system = ctypes.CDLL(None, use_errno=True)
-    if hasattr(system, "renameat2"):
-        here, no_replace = -100, 1
-        return lambda old, new: int(system.renameat2(here, old, here, new, no_replace))
-    if hasattr(system, "renamex_np"):
-        exclusive = 4
-        return lambda old, new: int(system.renamex_np(old, new, exclusive))
-    return None

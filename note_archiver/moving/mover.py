@@ -1,19 +1,22 @@
 """Preview, apply and undo for one folder: locked, journaled first, and checked against the preview."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from note_archiver.errors import ArchiverError, Cancelled, explain
-from note_archiver.events import Progress, Report
+from note_archiver.events import Notice, Progress, Report
 from note_archiver.moving import disk
 from note_archiver.moving.changes import Changes, PlanCopy
 from note_archiver.moving.compile import compile_changes
-from note_archiver.moving.journal import Journal, Origin, Run
+from note_archiver.moving.fingerprint import fingerprints
+from note_archiver.moving.journal import Journal
 from note_archiver.moving.requests import MoveRequest, PlanReader
+from note_archiver.moving.runs import Origin, Run
 from note_archiver.moving.undo import compile_undo
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.sandbox import Sandbox
@@ -23,26 +26,42 @@ from note_archiver.plan.summary import read_plan
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
 
+Compile = Callable[[Collection[str]], Changes]  # given the files that are known to be in use
+
 
 @dataclass(frozen=True)
 class Preview:
     changes: Changes
-    again: Callable[[], Changes]  # compiles them anew, to see whether they still hold
+    again: Compile  # compiles them anew, to see whether they still hold
     undoes: Run | None = None
+
+
+class NothingToTakeBack(ArchiverError):
+    """All that is left of a run is out of reach for now."""
+
+    def __init__(self, run: Run, changes: Changes) -> None:
+        why = "; ".join(map(str, changes.skipped[:5]))
+        super().__init__(
+            f"Nothing was undone: {why}. Run {run.id} can still be undone once that is put right. "
+            "To undo another run, give its number."
+        )
+        self.is_held = bool(changes.held)
 
 
 class Mover:
     def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings], state: Path, report: Report) -> None:
-        self.vault, self.journal, self.report = Vault(sandbox, settings), Journal(state), report
+        self.vault = Vault(sandbox, settings)
+        self.journal = Journal(state)
+        self.report = report
         self._lock = FileLock(state / "moving.lock")
 
     def preview_plan(self, file: Path) -> Preview:
-        def compiled() -> Changes:
-            document = parse(read_plan(file))
-            requests, skipped = PlanReader(self.vault).requests(document)
-            changes = self.compile(requests)
+        def compiled(in_use: Collection[str]) -> Changes:
+            requests, skipped = PlanReader(self.vault).requests(parse(read_plan(file)))
+            changes = self.compile(requests, in_use)
             changes.skipped[:0] = skipped
-            root, place = self.vault.sandbox.root, file.resolve()
+            root = self.vault.sandbox.root
+            place = file.resolve()
             inside = place.relative_to(root).as_posix() if place.is_relative_to(root) else None
             changes.plan = PlanCopy(inside if inside in self.vault.listing.files else None, file.read_bytes())
             return changes
@@ -53,47 +72,35 @@ class Mover:
         """Of the given run, or else the latest. None if there is nothing to undo."""
         with self.turn():
             runs = self.journal.runs()
-            standing = sorted((run for run in runs if run.state != "undone"), key=lambda run: run.is_cut_short)
-            run = (
-                next((run for run in runs if run.id == run_id), None)
-                if run_id is not None
-                else next(reversed(standing), None)
-            )
-            if run is None and run_id is not None:
-                raise ArchiverError(f"There is no run {run_id}. `note-archiver history` lists the runs.")
-            if run is None or run.state == "undone":
-                return None
-            self.refuse_if_cut_short(but=run)
-            return self._preview(lambda: compile_undo(run, self.journal, self.vault, self.report), run)
+            if run_id is not None:
+                runs = [run for run in runs if run.id == run_id]
+                if not runs:
+                    raise ArchiverError(f"There is no run {run_id}. `note-archiver history` lists the runs.")
+            standing = [run for run in runs if run.state != "undone"]
+            for run in sorted(standing, key=lambda run: (run.is_cut_short, run.id), reverse=True):
+                self.refuse_if_cut_short(but=run)
+                try:
+                    return self._preview(partial(self._compile_undo, run), run)
+                except NothingToTakeBack as error:
+                    # Notes that were deleted never come back, and must not bar the way to earlier runs.
+                    if run_id is not None or run.state != "partly undone" or error.is_held:
+                        raise
+            return None
 
-    def compile(self, requests: list[MoveRequest]) -> Changes:
-        return compile_changes(requests, self.vault, inboxes(self.vault.settings, self.vault.listing), self.report)
+    def compile(self, requests: list[MoveRequest], in_use: Collection[str] = ()) -> Changes:
+        kept = inboxes(self.vault.settings, self.vault.listing)
+        return compile_changes(requests, self.vault, kept, self.report, in_use)
+
+    def _compile_undo(self, run: Run, in_use: Collection[str]) -> Changes:
+        changes = compile_undo(run, self.journal, self.vault, self.report, in_use)
+        if changes.remaining and not (changes.moves or changes.edits or run.is_cut_short):
+            raise NothingToTakeBack(run, changes)
+        return changes
 
     def apply(self, preview: Preview, *, accept_unknown: bool = False) -> Run:
         with self.turn():
             self.refuse_if_cut_short()
-            if not accept_unknown:
-                preview.changes.refuse_if_blind()
-            return self._execute(self._confirmed(preview), "plan")
-
-    def execute_or_revert(self, changes: Changes) -> Run:
-        """For changes compiled in this turn with nobody watching, so a failure is not left half done."""
-        try:
-            return self._execute(changes, "watch")
-        except ArchiverError as error:
-            if not (self.interruption() and (preview := self.preview_undo(None))):
-                raise
-            self.undo(preview, accept_unknown=True)  # as the move did
-            raise ArchiverError(f"the move failed and was taken back: {explain(error.__cause__ or error)}") from error
-
-    def _execute(self, changes: Changes, origin: Origin) -> Run:
-        run = self.journal.begin(changes, origin)
-        with _stopping(f"Run {run.id}"):
-            disk.carry_out(changes, self.vault.sandbox, Stage.MOVING(), self.report)
-            if changes.plan:
-                disk.retire_plan(changes.plan, self.vault.sandbox)
-            self.journal.finish(run, "applied")
-        return run
+            return self._around_locks(preview, accept_unknown, partial(self._execute, origin="plan"))
 
     def undo(self, preview: Preview, accept_unknown: bool = False) -> None:
         with self.turn():
@@ -101,15 +108,70 @@ class Mover:
             if run is None or run not in self.journal.runs(run.state):
                 raise ArchiverError("That run was undone meanwhile.")
             self.refuse_if_cut_short(but=run)
+            self._around_locks(preview, accept_unknown, partial(self._take_back, run))
+
+    def execute_or_revert(self, changes: Changes) -> Run:
+        """For changes compiled in this turn with nobody watching, so a failure is not left half done."""
+        try:
+            return self._execute(changes, "watch")
+        except ArchiverError as error:
+            preview = self.preview_undo(None) if self.interruption() else None
+            if preview is None:
+                raise
+            self.undo(preview, accept_unknown=True)  # as the move did
+            raise ArchiverError(f"the move failed and was taken back: {explain(error.__cause__ or error)}") from error
+
+    def _around_locks(self, preview: Preview, accept_unknown: bool, attempt: Callable[[Changes], Run]) -> Run:
+        """An attempt that meets a locked file leaves no trace. The next holds back whatever needs that file."""
+        changes = preview.changes
+        if not accept_unknown:
+            changes.refuse_if_blind()
+        if preview.again(()) != changes:
+            raise ArchiverError("The folder changed after the preview, so nothing was moved. Preview it again.")
+        in_use: set[str] = set()
+        while True:
+            try:
+                return attempt(changes)
+            except disk.FilesInUse as error:
+                if error.paths <= in_use:
+                    raise
+                in_use |= error.paths
+                fewer = preview.again(in_use)
+                asked_for = {move.source for move in changes.moves}
+                if not fewer.moves or not asked_for.issuperset(move.source for move in fewer.moves):
+                    raise ArchiverError(f"Nothing was moved: {error}.") from error
             if not accept_unknown:
-                preview.changes.refuse_if_blind()
-            changes = self._confirmed(preview)
-            self.journal.begin_undo(run, changes)
+                fewer.refuse_if_blind()
+            for reason in fewer.skipped:
+                if reason not in changes.skipped:
+                    self.report(Notice(reason))
+            changes.become(fewer)
+
+    def _execute(self, changes: Changes, origin: Origin) -> Run:
+        run = self.journal.begin(changes, origin, fingerprints(changes, self.vault))
+        try:
+            with _stopping(f"Run {run.id}"):
+                new_ids = disk.carry_out(changes, self.vault.sandbox, Stage.MOVING(), self.report)
+                if changes.plan:
+                    disk.retire_plan(changes.plan, self.vault.sandbox)
+                self.journal.finish(run, "apply", changes, new_ids)
+        except disk.FilesInUse:
+            self.journal.withdraw(run, "apply", changes)
+            raise
+        return run
+
+    def _take_back(self, run: Run, changes: Changes) -> Run:
+        self.journal.begin_undo(run, changes)
+        try:
             with _stopping(f"The undo of run {run.id}"):
-                disk.carry_out(changes, self.vault.sandbox, Stage.MOVING_BACK(), self.report)
+                new_ids = disk.carry_out(changes, self.vault.sandbox, Stage.MOVING_BACK(), self.report)
                 if changes.plan:
                     disk.restore_plan(changes.plan, self.vault.sandbox)
-                self.journal.finish(run, "undone")
+                self.journal.finish(run, "undo", changes, new_ids)
+        except disk.FilesInUse:
+            self.journal.withdraw(run, "undo", changes)
+            raise
+        return run
 
     def interruption(self, but: Run | None = None) -> str | None:
         """What to tell the user if a run stopped part-way."""
@@ -139,28 +201,26 @@ class Mover:
         finally:
             self._lock.release()
 
-    def _preview(self, compiled: Callable[[], Changes], undoes: Run | None = None) -> Preview:
+    def _preview(self, compiled: Compile, undoes: Run | None = None) -> Preview:
         with self.turn():
             self.vault.refresh(self.report)
-            changes, seen = compiled(), self.vault.listing
+            changes = compiled(())
+            seen = self.vault.listing
 
-        def again() -> Changes:
+        def again(in_use: Collection[str]) -> Changes:
             self.vault.refresh(self.report)
-            return changes if self.vault.listing == seen else compiled()
+            is_unchanged = self.vault.listing == seen and not in_use
+            return changes if is_unchanged else compiled(in_use)
 
         return Preview(changes, again, undoes)
-
-    @staticmethod
-    def _confirmed(preview: Preview) -> Changes:
-        if preview.again() != preview.changes:
-            raise ArchiverError("The folder changed after the preview, so nothing was moved. Preview it again.")
-        return preview.changes
 
 
 @contextmanager
 def _stopping(what: str) -> Iterator[None]:
     try:
         yield
+    except disk.FilesInUse:
+        raise
     except (OSError, ArchiverError, KeyboardInterrupt) as error:
         cause = "it was interrupted" if isinstance(error, KeyboardInterrupt | Cancelled) else explain(error).rstrip(".")
         raise ArchiverError(

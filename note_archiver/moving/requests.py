@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.names import PLAN_NAME, FolderSpellings, folded, join, new_name
+from note_archiver.notes.scan import why_unlisted
 from note_archiver.plan.document import ARROW, Document, Item
 from note_archiver.plan.evidence import folder_problem
+from note_archiver.reasons import Reason
+from note_archiver.reasons.moving import Held, Skipped
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,11 @@ class PlanReader:
         for path in vault.listing.files:
             self._files[folded(path)].append(path)
 
-    def requests(self, document: Document) -> tuple[list[MoveRequest], list[str]]:
+    def requests(self, document: Document) -> tuple[list[MoveRequest], list[Reason]]:
         """The moves, and a remark on each ticked line that is skipped."""
-        requests, problems = [], []
-        skipped = [f"line {line} {why}" for line, why in document.unusable]
+        requests = []
+        problems = []
+        skipped = [Skipped.UNUSABLE_LINE(line=line, why=why) for line, why in document.unusable]
         first_line: dict[str, int] = {}
         for section in document.sections:
             ticked = [item for item in section.items if item.ticked]
@@ -48,12 +52,14 @@ class PlanReader:
                 try:
                     if ARROW.match(item.rest):
                         raise ArchiverError("put the new name between backticks")
-                    if (path := self._file(item)) is None:
-                        why = self._vault.listing.unopened.get(item.path, "not there")
-                        skipped.append(f"line {item.line}: {item.path} is {why}")
-                    elif first_line.setdefault(path, item.line) != item.line:
+                    path = self._file(item)
+                    if path is None:
+                        skipped.append(self._why_absent(item))
+                        continue
+                    if first_line.setdefault(path, item.line) != item.line:
                         raise ArchiverError(f"{path} is already ticked on line {first_line[path]}")
-                    elif join(folder, name := new_name(path, item.rename)) != path:
+                    name = new_name(path, item.rename)
+                    if join(folder, name) != path:
                         requests.append(MoveRequest(path, folder, name))
                 except ArchiverError as error:
                     problems.append(f"line {item.line}: {error}")
@@ -67,7 +73,14 @@ class PlanReader:
         folder = self._folders.of(self._vault.sandbox.relative(typed))
         if problem := folder_problem(folder, self._vault.sandbox):
             raise ArchiverError(problem)
+        if why := why_unlisted(join(folder, "note.md")):
+            raise ArchiverError(str(Held.UNLISTED(why=why)))
         return folder
+
+    def _why_absent(self, item: Item) -> Reason:
+        if why := self._vault.listing.unopened.get(item.path):
+            return Skipped.UNOPENED(line=item.line, path=item.path, why=why)
+        return Skipped.NOT_THERE(line=item.line, path=item.path)
 
     def _file(self, item: Item) -> str | None:
         listing = self._vault.listing

@@ -1,0 +1,128 @@
+"""Knowing a notes folder again after it was renamed, restored or synced, without writing a mark in it."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from note_archiver.file_id import created_ns
+
+SAMPLED_FILES = 40
+SEARCHED_FILES = 20_000
+
+
+class Match(IntEnum):
+    NONE = 0
+    MOVED_HERE = 1  # the same files, and they are gone from where they were
+    RESTORED = 2  # the same files at the same path
+    SAME_DIRECTORY = 3
+
+
+class Sample(NamedTuple):
+    name: str
+    size: int
+    modified: int  # in seconds, which most copies keep
+
+
+@dataclass(frozen=True)
+class KnownFolder:
+    """A folder as it was last seen."""
+
+    path: str
+    inode: int
+    created: int | None
+    samples: list[Sample]
+    top_names: list[str] | None  # what the first release kept in place of the last two
+    seen_ns: int
+
+    @classmethod
+    def read(cls, file: Path) -> "KnownFolder":
+        stored = json.loads(file.read_bytes())
+        samples = [Sample(*sample) for sample in stored.get("samples", [])]
+        seen_ns = file.stat().st_mtime_ns
+        return cls(stored["path"], stored["inode"], stored.get("created"), samples, stored.get("names"), seen_ns)
+
+
+class PresentFolder:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._inode = root.stat().st_ino
+        self._created = created_ns(str(root))
+
+    def stored(self) -> str:
+        samples = list(islice(_files(self._root), SAMPLED_FILES))
+        return json.dumps({"path": str(self._root), "inode": self._inode, "created": self._created, "samples": samples})
+
+    def recognise(self, known: dict[Path, KnownFolder]) -> Path | None:
+        """The key of the known folder that this is. The cheap test comes first, since it nearly always decides."""
+        for key, folder in known.items():
+            if self._is_same_directory(folder):
+                return key
+        matches = {key: self._match_by_contents(folder) for key, folder in known.items()}
+        best = max(matches, key=matches.__getitem__, default=None)
+        return best if best and matches[best] else None
+
+    def _is_same_directory(self, known: KnownFolder) -> bool:
+        if known.inode != self._inode or self._created is None:
+            return False
+        if not self._inode and known.path != str(self._root):
+            return False
+        if known.top_names is not None:
+            return self._created <= known.seen_ns  # else its inode was reused
+        return self._created == known.created
+
+    def _match_by_contents(self, known: KnownFolder) -> Match:
+        if known.path == str(self._root):
+            # With no creation time, nothing says that the directory was replaced, so names are enough.
+            is_alike = self._holds_the_files(known, by_name=self._created is None)
+            is_still_empty = not known.samples and not known.top_names and self._created is None
+            return Match.RESTORED if is_alike or is_still_empty else Match.NONE
+        old_root = Path(known.path)
+        is_gone = os.path.isdir(old_root.parent) and not os.path.lexists(old_root)  # and not just unplugged
+        has_same_inode = bool(self._inode) and known.inode == self._inode
+        if known.top_names is not None and not has_same_inode:
+            return Match.NONE
+        if (is_gone or has_same_inode) and self._holds_the_files(known, by_name=False):
+            return Match.MOVED_HERE
+        return Match.NONE
+
+    def _holds_the_files(self, known: KnownFolder, by_name: bool) -> bool:
+        """Half of them, in any subfolder, since a run may have moved or renamed them."""
+        if known.top_names is not None:
+            telling = [name for name in known.top_names if name.lower() not in ("inbox", "收件箱")]
+            found = [name for name in telling if os.path.lexists(self._root / name)]
+            return bool(found) and 2 * len(found) >= len(telling)
+        names = {file.name for file in self._contents} if by_name else set()
+        sized = {(file.name, file.size) for file in self._contents}
+        dated = {(file.size, file.modified) for file in self._contents}
+        count = 0
+        for name, size, modified in known.samples:
+            if name in names or (name, size) in sized or (by_name and (size, modified) in dated):
+                count += 1
+        return count > 0 and 2 * count >= len(known.samples)
+
+    @cached_property
+    def _contents(self) -> list[Sample]:
+        return list(islice(_files(self._root), SEARCHED_FILES))
+
+
+def _files(root: Path) -> Iterator[Sample]:
+    """The shallowest first. None is opened."""
+    waiting = deque([str(root)])
+    while waiting:
+        with suppress(OSError), os.scandir(waiting.popleft()) as entries:
+            for entry in entries:
+                if entry.name.startswith((".", "ARCHIVE_PLAN")):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(entry.path)
+                else:
+                    info = entry.stat(follow_symlinks=False)
+                    yield Sample(entry.name, info.st_size, int(info.st_mtime))

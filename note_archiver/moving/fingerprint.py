@@ -1,0 +1,104 @@
+"""Knowing a moved file again, after it was edited or another took its name."""
+
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from note_archiver.errors import Unreadable
+from note_archiver.file_id import FileId, file_id
+from note_archiver.moving.changes import Changes
+from note_archiver.moving.vault import Vault
+from note_archiver.notes.note import Reader, is_note
+from note_archiver.notes.outline import split_front_matter
+
+PHRASE_WORDS = 3
+SAMPLED_PHRASES = 32
+SAMPLED_BYTES = 2**16
+WORD = re.compile(
+    r"""
+    \n                          # where a line starts counts, so that one short line is a phrase
+    | [\u3040-\u9fff]           # Chinese and Japanese, a character at a time
+    | [^\W\u3040-\u9fff]+
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    id: FileId | None
+    phrase_words: int
+    phrases: tuple[int, ...]  # checksums of a few, from all over the text
+
+    @classmethod
+    def of(cls, words: list[str], id: FileId | None) -> "Fingerprint":
+        length = min(PHRASE_WORDS, len(words))
+        count = len(words) - length + 1
+        starts = sorted({count * step // SAMPLED_PHRASES for step in range(SAMPLED_PHRASES)}) if words else []
+        return cls(id, length, tuple(_checksum(words[start : start + length]) for start in starts))
+
+    def share_in(self, words: list[str]) -> float:
+        """How much of the old text is still among these words."""
+        if not self.phrases:
+            return 0.0
+        present = set(_phrases(words, self.phrase_words))
+        return sum(phrase in present for phrase in self.phrases) / len(self.phrases)
+
+    def stored(self) -> list[Any]:
+        return [self.id, self.phrase_words, self.phrases]
+
+    @classmethod
+    def restored(cls, stored: list[Any]) -> "Fingerprint":
+        id, phrase_words, phrases = stored
+        return cls(FileId(*id) if id else None, phrase_words, tuple(phrases))
+
+
+def fingerprints(changes: Changes, vault: Vault) -> list[Fingerprint]:
+    """Of each file that is about to move."""
+    return [
+        Fingerprint.of(words_of(move.source, vault), file_id(vault.sandbox.locate(move.source)))
+        for move in changes.moves
+    ]
+
+
+def words_of(path: str, vault: Vault) -> list[str]:
+    """A folder's words are the names in it. A picture has one, made from its bytes."""
+    location = vault.sandbox.locate(path)
+    try:
+        if path in vault.listing.folders:
+            return sorted(os.listdir(location))
+        if path not in vault.listing.files:
+            return []
+        if path in vault.pages:
+            return _words_in(vault.source(path).text)
+        if is_note(path):
+            return _words_in(Reader(vault.sandbox, vault.settings.candidate_encodings).text(path))
+    except (Unreadable, OSError):
+        pass
+    return _words_of_bytes(location)
+
+
+def _words_in(text: str) -> list[str]:
+    """Front matter is left out, since notes from one template share it."""
+    _, body = split_front_matter(text)
+    return WORD.findall("\n" + (body.strip() or text.strip())) if text.strip() else []
+
+
+def _words_of_bytes(location: str) -> list[str]:
+    try:
+        with open(location, "rb") as file:
+            return [f"{os.path.getsize(location)} {zlib.crc32(file.read(SAMPLED_BYTES))}"]
+    except OSError:
+        return []
+
+
+def _phrases(words: list[str], length: int) -> Iterator[int]:
+    for start in range(len(words) - length + 1):
+        yield _checksum(words[start : start + length])
+
+
+def _checksum(words: list[str]) -> int:
+    return zlib.crc32(" ".join(words).encode(errors="replace"))

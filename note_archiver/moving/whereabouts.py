@@ -1,0 +1,155 @@
+"""Where the files of a run are now. A name proves nothing: the user may have given it to another file."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+
+from note_archiver.file_id import file_id
+from note_archiver.moving.changes import Move
+from note_archiver.moving.disk import waypoint
+from note_archiver.moving.fingerprint import words_of
+from note_archiver.moving.runs import Record
+from note_archiver.moving.system import RESERVED
+from note_archiver.moving.vault import Vault
+from note_archiver.notes.names import folded, says_nothing, suffix
+from note_archiver.reasons import Reason
+from note_archiver.reasons.moving import NotUndone
+
+ALIKE = 0.15  # the share of its phrases that an edited note must keep. Unrelated notes share next to none
+
+
+class Evidence(IntEnum):
+    NONE = 0
+    ALIKE = 1
+    SAME_CONTENT = 2
+    SAME_FILE = 3
+
+
+@dataclass
+class Whereabouts:
+    found: dict[Move, str] = field(default_factory=dict)  # where the file of each move is
+    away: list[Move] = field(default_factory=list)  # those that have yet to go back
+    missing: list[Move] = field(default_factory=list)
+    leftovers: list[str] = field(default_factory=list)  # of a move that a kill cut in two
+    remarks: list[Reason] = field(default_factory=list)
+
+
+class Finder:
+    def __init__(self, record: Record, vault: Vault) -> None:
+        self._record = record
+        self._vault = vault
+        self._listed = vault.listing.files.keys() | vault.listing.folders | vault.listing.unopened.keys()
+        self._targets = {move.target for move in record.applied.moves}
+        self._words = cache(lambda path: words_of(path, vault))
+        self._by_inode = {version.inode: path for path, version in vault.listing.files.items() if version.inode}
+        self._newer = [
+            path for path, version in vault.listing.files.items() if version.modified_ns > (record.run.time - 1) * 1e9
+        ]
+
+    def locate(self) -> Whereabouts:
+        result = Whereabouts()
+        for move in self._record.applied.moves:
+            home = self._record.sent_back_to.get(move.target, move.source)
+            if self._record.is_settled(move):
+                if home in self._listed:
+                    result.found[move] = home
+            else:
+                self._locate(move, home, result)
+        return result
+
+    def _locate(self, move: Move, home: str, result: Whereabouts) -> None:
+        is_cut_short = self._record.run.is_cut_short
+        places = [move.target, home]
+        if is_cut_short and folded(move.target) == folded(home):
+            places.append(waypoint(home))
+        places = [place for place in places if place in self._listed]
+        if is_cut_short and places == [move.target, home] and (leftover := self._leftover(move.target, home)):
+            result.leftovers.append(leftover)
+            places.remove(leftover)
+        if is_cut_short and places == [home]:
+            result.found[move] = home
+            return
+        evidence = {place: self._evidence(move, place) for place in places}
+        if not is_cut_short and evidence.get(home, Evidence.NONE) < Evidence.SAME_CONTENT:
+            evidence.pop(home, None)
+        place = max(evidence, key=evidence.__getitem__, default=None)
+        if place is None or not evidence[place]:
+            cause = NotUndone.REPLACED if move.target in places else NotUndone.MISSING
+            result.remarks.append(cause(path=move.target))
+            result.missing.append(move)
+            return
+        if not is_cut_short and evidence.get(move.target) and evidence[place] is not Evidence.SAME_FILE:
+            place = move.target  # what is at home is an editor's stale copy
+        result.found[move] = place
+        if place != home:
+            result.away.append(move)
+        elif evidence.get(move.target):
+            result.remarks.append(NotUndone.TWO_VERSIONS(path=move.target, home=home))
+
+    def _leftover(self, target: str, home: str) -> str | None:
+        """Without an exclusive rename, a kill can leave a second name of the file, or the file that reserves one."""
+        if target not in self._vault.listing.files or home not in self._vault.listing.files:
+            return None
+        there, here = (Path(self._vault.sandbox.locate(path)) for path in (target, home))
+        for path, file in ((target, there), (home, here)):
+            if file.stat().st_size == len(RESERVED) and file.read_bytes() == RESERVED:
+                return path
+        info = there.stat()
+        is_one_file = info.st_ino and info.st_nlink > 1 and os.path.samestat(info, here.stat())
+        return target if is_one_file and there.read_bytes() == here.read_bytes() else None
+
+    def _evidence(self, move: Move, path: str) -> Evidence:
+        if self._is_same_file(move, path):
+            return Evidence.SAME_FILE
+        if any(self._is_same_file(move, other) for other in self._with_its_inode(move)):
+            return Evidence.NONE  # it lives on under another name
+        if self._has_same_content(move, path):
+            return Evidence.SAME_CONTENT
+        if fingerprint := self._record.fingerprints.get(move):
+            share = fingerprint.share_in(self._words(path))
+            is_alike = share >= ALIKE and not any(
+                fingerprint.share_in(self._words(other)) > share for other in self._rivals(move, path, share)
+            )
+        else:
+            is_alike = not says_nothing(path) or move.is_attachment  # all that the first release's journal allows
+        if is_alike and not any(self._has_same_content(move, other) for other in self._renamed(move)):
+            return Evidence.ALIKE
+        return Evidence.NONE
+
+    def _is_same_file(self, move: Move, path: str) -> bool:
+        present = file_id(self._vault.sandbox.locate(path))
+        if present is None:
+            return False
+        if move in self._record.fingerprints:
+            return present in self._record.ids_of(move)
+        return present.inode == move.version.inode and present.created_ns <= self._record.run.time * 1e9
+
+    def _has_same_content(self, move: Move, path: str) -> bool:
+        if page := self._vault.pages.get(path):
+            return page.digest == move.digest
+        if path in self._vault.listing.folders:
+            return not self._words(path) and move.is_attachment
+        return self._vault.listing.files.get(path) == move.version
+
+    def _with_its_inode(self, move: Move) -> Iterator[str]:
+        """An editor's backup, such as `note.md.bak`, does not count."""
+        for inode in {move.version.inode, *(id.inode for id in self._record.ids_of(move))}:
+            path = self._by_inode.get(inode)
+            if path and suffix(path) == suffix(move.target):
+                yield path
+
+    def _rivals(self, move: Move, path: str, share: float) -> list[str]:
+        """Files written since the run, which might be the note under a new name."""
+        if share > 0.8:
+            return []
+        others = [other for other in self._newer if other != path and other not in self._targets]
+        return [other for other in others if suffix(other) == suffix(path) and other != move.source]
+
+    def _renamed(self, move: Move) -> list[str]:
+        """Where files have no ids, those that might be the note under a new name."""
+        if self._record.ids_of(move):
+            return []
+        return [path for path in self._vault.pages if path not in self._targets and path != move.source]
