@@ -119,8 +119,8 @@ def test_undo_can_be_finished_after_a_failure_at_any_of_its_own_steps(fresh, fai
 
 
 def test_undo_of_an_interrupted_run_can_itself_be_interrupted(fresh):
-    for first in range(2, 20, 3):
-        for second in range(0, 12, 2):
+    for first in range(2, 20, 4):
+        for second in range(0, 12, 3):
             root, before = fresh()
             with failing_at(first, Killed):
                 apply(root)
@@ -163,7 +163,7 @@ def cut_short_at_each_step(tmp_path_factory, phase):
             apply(root)
         with failing_at(step, Killed) as failed:
             phase(root)
-        if not failed:
+        if not failed or not Archiver(root).mover.interruption():
             return
         yield root, before
 

@@ -34,7 +34,7 @@ def any_disk(request, monkeypatch):
             return getattr(self._info, name)
 
     if request.param == "no inodes":
-        for name in ("stat", "lstat"):
+        for name in ("stat", "lstat", "fstat"):
             real = getattr(os, name)
             monkeypatch.setattr(os, name, lambda *given, real=real, **named: WithoutInode(real(*given, **named)))
 

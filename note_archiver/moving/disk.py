@@ -121,7 +121,9 @@ class _Work:
         for move in reversed(self._moves):
             _move(self._sandbox, move.target, move.source)
         for folder in reversed(self._folders):
-            _remove_if_empty(self._sandbox, folder)
+            location = self._sandbox.locate(folder)
+            if not os.listdir(location):
+                os.rmdir(location)
         raise blocked
 
     def _replace(self, edit: Edit, location: str, draft: str) -> None:

@@ -97,7 +97,11 @@ class Restorer:
         journey = Journey(path, self._finished.then(path), self.destination(path))
         if applied and is_unedited:
             awaits_a_file = any(link.key in self._missing for link in page.links)
-            if not awaits_a_file and relinker.same_targets(journey, page.links, self._links(path, applied.before)):
+            old_links = self._links(path, applied.before)
+            still_hold = self._hold_as_they_did(path, old_links) and relinker.same_targets(
+                journey, page.links, old_links
+            )
+            if still_hold and not awaits_a_file:
                 return applied.before
         if readings:
             # A spared link may be spelled just like one that the run wrote, which must go back.
@@ -126,6 +130,13 @@ class Restorer:
             return (targets & its_targets).total(), (lines & its_lines).total()
 
         return likeness(edit.after) >= likeness(edit.before)
+
+    def _hold_as_they_did(self, path: str, links: list[Link]) -> bool:
+        for link in links:
+            was = self._original.resolve(path, link)
+            if was and was != self._restored.resolve(path, link):
+                return False
+        return True
 
     def _readings(self, path: str, now: bytes) -> list[Reading]:
         applied, undone = self.edits_of(path)
