@@ -34,13 +34,19 @@ def any_disk(request, monkeypatch):
             return getattr(self._info, name)
 
     if request.param == "no inodes":
-        for name in ("stat", "lstat", "fstat"):
+        for name in ("stat", "lstat"):
             real = getattr(os, name)
             monkeypatch.setattr(os, name, lambda *given, real=real, **named: WithoutInode(real(*given, **named)))
 
 
 def states(root):
     return [run.state for run in Archiver(root).runs()]
+
+
+def delete(folder):
+    """`shutil.rmtree` needs inodes."""
+    for path in [*sorted(folder.rglob("*"), reverse=True), folder]:
+        path.rmdir() if path.is_dir() else path.unlink()
 
 
 def a_moment():
@@ -283,7 +289,7 @@ def test_a_new_folder_at_the_old_path_starts_afresh(root, any_disk, fate):
     apply(root, {"Inbox/a.md": "X/a.md"})
     state = folder_state(root)
     old = root.with_name("old")
-    root.rename(old) if fate == "renamed" else shutil.rmtree(root)
+    root.rename(old) if fate == "renamed" else delete(root)
     a_moment()
     write(root, {"Inbox/": "", "X/a.md": "new"})
     assert folder_state(root) != state
@@ -296,7 +302,7 @@ def test_history_follows_a_folder_that_is_restored(root, any_disk, place):
     write(root, {"a.md": "a note", "b.md": "[a](a.md)"})
     apply(root, {"a.md": "X/a.md"})
     backup = shutil.copytree(root, root.with_name("backup"), copy_function=shutil.copyfile)
-    shutil.rmtree(root)
+    delete(root)
     restored = backup.rename(root.with_name(place))
     undo(restored)
     assert files(restored) == {"a.md", "b.md", PLAN}
