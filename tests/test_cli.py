@@ -85,7 +85,7 @@ def test_quick_commands_import_nothing_heavy(root, command):
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert not imported & HEAVY
+    assert not imported & {*HEAVY, "note_archiver.notes.note"}
 
 
 def test_demo_makes_a_copy_of_the_samples(cli, monkeypatch, tmp_path):

@@ -233,3 +233,14 @@ def test_with_its_records_damaged_the_watcher_starts_as_for_the_first_time(vault
 def test_a_document_with_words_lock_file_is_open(root, name, lock):
     write(root, {name: "", lock: "", "Other.docx": ""})
     assert visibly_open([name, "Other.docx"], Sandbox(root)) == {name}
+
+
+def test_notes_that_a_plan_takes_for_a_new_subject_are_not_filed_one_by_one(root):
+    write(root, tidy("Garden", "Music", "Money", each=12))
+    write(root, {f"Choir {n}.md": about("Music", 90 + n) + "Choir alto soprano hymn descant." for n in range(6)})
+    pipeline = Archiver(root).pipeline()
+    pipeline.list_files()
+    pipeline.read_notes()
+    alone = [entry for path in pipeline.survey.loose for entry in pipeline.sort_new([pipeline.reading.notes[path]])]
+    together = entries(root)
+    assert all(together[entry.path].sure for entry in alone if entry.sure)

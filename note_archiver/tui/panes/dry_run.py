@@ -1,6 +1,6 @@
 """What applying would change, and the way to apply it."""
 
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
@@ -9,16 +9,19 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Static
 
-from note_archiver.archiver import Archiver, Preview
+from note_archiver.archiver import Archiver
 from note_archiver.tui.panes.changes import ChangesView, Described
 from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.screens.job import Job
 from note_archiver.tui.session import SessionWidget
 
+if TYPE_CHECKING:
+    from note_archiver.archiver import Preview
+
 
 class Compiled(NamedTuple):
     archiver: Archiver
-    preview: Preview
+    preview: "Preview"
     described: Described
 
 

@@ -1,6 +1,6 @@
 """Past runs, what each moved, and undo."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -9,12 +9,15 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.worker import get_current_worker
 
-from note_archiver.archiver import Archiver, Preview, Run
+from note_archiver.archiver import Archiver, Run
 from note_archiver.errors import Cancelled
 from note_archiver.tui.panes.changes import ChangesView, Described
 from note_archiver.tui.screens.job import Job
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
+
+if TYPE_CHECKING:
+    from note_archiver.archiver import Preview
 
 
 class Undone(Message):
@@ -24,7 +27,7 @@ class Undone(Message):
 async def undo_run(widget: SessionWidget, run: int) -> bool:
     """Preview, ask, and undo."""
 
-    def prepare(job: Job[tuple[Archiver, Preview]]) -> tuple[Archiver, Preview]:
+    def prepare(job: Job[tuple[Archiver, "Preview"]]) -> tuple[Archiver, "Preview"]:
         archiver = widget.session.archiver(job.report, forgiving=True)
         preview = archiver.preview_undo(run)
         if preview is None:
