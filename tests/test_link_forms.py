@@ -122,6 +122,7 @@ def test_a_link_through_a_symlink_is_kept(root):
     write(root, {"a.md": f"[x]({root.parent}/short/In/b.md) <file://{root.parent}/short/In/b.md> [y](alias/b.md)"})
     apply(root, {"In/b.md": "X/b.md"})
     assert text(root, "a.md") == f"[x]({root.parent}/short/X/b.md) <file://{root.parent}/short/X/b.md> [y](X/b.md)"
+    assert (root / "alias").is_dir()
 
 
 @pytest.mark.parametrize("start", ["c:/notes", "file:///c%3A/Notes", "C:\\Notes", "/c:/Notes", "FILE:///C:/Notes"])
@@ -239,3 +240,11 @@ def test_a_picture_that_only_the_notes_sidecar_names_goes_along(root):
     write(root, {"Stew.html": '<img src="p.png">', "Stew.json": '{"filePath": "p.png"}', "p.png": ""})
     apply(root, {"Stew.html": "X/Stew.html"})
     assert files(root) == {"X/Stew.html", "X/Stew.json", "X/p.png"}
+
+
+def test_undo_holds_back_a_move_that_would_break_a_path_written_since(root):
+    write(root, {"b.md": "b", "c.md": "c", "old.md": 'load("X/c.md")'})
+    apply(root, {"b.md": "X/b.md", "c.md": "X/c.md"})
+    write(root, {"new.md": 'load("X/b.md")'})
+    undo(root)
+    assert {"X/b.md", "c.md"} <= files(root)

@@ -10,7 +10,7 @@ from note_archiver.moving.attachments import Attachments
 from note_archiver.moving.changes import Changes, Edit, Move
 from note_archiver.moving.free_names import FreeNames
 from note_archiver.moving.obstacles import blame, locked_edits, locked_moves, obstacle, unlisted_moves
-from note_archiver.moving.relink import Journey, Relinker
+from note_archiver.moving.relink import FilePaths, Relinker
 from note_archiver.moving.requests import MoveRequest
 from note_archiver.moving.source import CannotRelink
 from note_archiver.moving.vault import Vault
@@ -106,7 +106,7 @@ def _add_edits(changes: Changes, vault: Vault, report: Report, in_use: Collectio
     faults = relinker.broken_mentions()
     for path in counted(relinker.concerned(files), Stage.CHECKING_LINKS(), report):
         try:
-            if rewritten := relinker.rewrite(Journey(path, path, relocate(path))):
+            if rewritten := relinker.rewrite(FilePaths(path, path, relocate(path))):
                 before, after = rewritten
                 edits[path] = Edit(relocate(path), before.data, after.data)
                 new_texts[path] = after.text

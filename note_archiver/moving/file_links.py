@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from note_archiver.errors import OutsideFolder, Unreadable
-from note_archiver.moving.source import Source
+from note_archiver.moving.source import EncodedText
 from note_archiver.notes.links import FINDERS, LINKING_SUFFIXES, Link, find_in_fragment, find_references
 from note_archiver.notes.names import PLAN_NAME, PLAN_STAMP, base, folded, suffix
 from note_archiver.notes.note import digest_of
@@ -55,7 +55,7 @@ def read_links(sandbox: Sandbox, path: str, encodings: Sequence[str]) -> tuple[F
             raise
         return None, None
     try:
-        source = Source.of(data, encodings)
+        source = EncodedText.of(data, encodings)
     except Unreadable:
         if kind in LINKING_SUFFIXES and (b"[[" in data or b"](" in data):
             raise
@@ -105,7 +105,7 @@ def _chunks(file: io.BufferedReader, encodings: Sequence[str]) -> Iterator[str]:
     """The file's text in pieces that overlap, so that every link is whole in one of them."""
     codec = "utf-8"
     with suppress(Unreadable):
-        codec = Source.of(file.read(CHUNK), encodings).codec
+        codec = EncodedText.of(file.read(CHUNK), encodings).codec
     file.seek(0)
     overlap = ""
     with io.TextIOWrapper(file, codec, errors="replace") as reader:

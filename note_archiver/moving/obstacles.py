@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from note_archiver.moving.changes import Edit, Move
 from note_archiver.moving.requests import MoveRequest
-from note_archiver.moving.source import CannotRelink, Source
+from note_archiver.moving.source import CannotRelink, EncodedText
 from note_archiver.moving.system import is_in_use
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.links import find_links, name_key
@@ -94,5 +94,5 @@ def _rewritten_keys(path: str, edit: Edit, vault: Vault) -> set[str]:
     page = vault.pages.get(path)
     if page is None:
         return set()
-    kept = {link.target for link in find_links(path, Source(edit.after, page.codec).text)}
+    kept = {link.target for link in find_links(path, EncodedText(edit.after, page.codec).text)}
     return {link.key for link in page.links if link.target not in kept}

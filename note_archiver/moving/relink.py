@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from note_archiver.errors import Unreadable
-from note_archiver.moving.source import CannotRelink, Source
+from note_archiver.moving.source import CannotRelink, EncodedText
 from note_archiver.moving.spelling import paths_to, spelled
 from note_archiver.moving.vault import MISREAD, Vault
 from note_archiver.notes.layout import Layout, Target
@@ -21,7 +21,7 @@ ENOUGH_TO_DETECT = 20
 
 
 @dataclass(frozen=True)
-class Journey:
+class FilePaths:
     """One file: where it is on disk, where its links were written from, and where it ends up."""
 
     actual: str
@@ -45,68 +45,64 @@ class Relinker:
         """The files whose links the moves could affect."""
         return sorted(self.vault.linking_to({*self.keys, MISREAD}) | (self.vault.pages.keys() & moving))
 
-    def rewrite(self, journey: Journey) -> tuple[Source, Source] | None:
+    def rewrite(self, file: FilePaths) -> tuple[EncodedText, EncodedText] | None:
         """The file before and after, or None if no link in it would break."""
-        page = self.vault.pages[journey.actual]
-        checks_all = journey.old != journey.new or not page.is_unicode
+        parsed = self.vault.pages[file.actual]
+        checks_all = file.old != file.new or not parsed.is_unicode
         broken = {}
-        for link in page.links:
+        for link in parsed.links:
             if not checks_all and link.key not in self.keys:
                 continue
-            if target := self._breaks(journey, link, page.is_unicode):
+            if target := self._breaks(file, link, parsed.is_unicode):
                 broken[link] = target
         if not broken:
             return None
         try:
-            before = self._editable(journey.actual)
+            before = self._editable(file.actual)
             try:
-                return before, self._patched(before, journey, broken, ascii_only=False)
+                return before, self._patched(before, file, broken, ascii_only=False)
             except CannotRelink:
-                return before, self._patched(before, journey, broken, ascii_only=True)
+                return before, self._patched(before, file, broken, ascii_only=True)
         except CannotRelink as error:
             raise CannotRelink(error.reason, {link.key for link in broken}) from error
 
-    def broken_mentions(self, written_at: Callable[[str], str] = str) -> dict[str, CannotRelink]:
-        """The files that name what moves in a way that cannot be rewritten, and would lose it.
-
-        `written_at` gives a file's path in the old layout, if that is not where it is on disk.
-        """
+    def broken_mentions(self) -> dict[str, CannotRelink]:
+        """The files that name what moves in a way that cannot be rewritten, and would lose it."""
         faults = {}
         for path, mentions in self.vault.mentions.items():
-            old_path = written_at(path)
-            journey = Journey(path, old_path, self.destination(old_path))
-            keys = mentions.by_key.keys() & self.keys if journey.old == journey.new else mentions.by_key.keys()
+            file = FilePaths(path, path, self.destination(path))
+            keys = mentions.by_key.keys() & self.keys if file.old == file.new else mentions.by_key.keys()
             targets = (
-                self._breaks(journey, link, is_unicode=True) for key in sorted(keys) for link in mentions.by_key[key]
+                self._breaks(file, link, is_unicode=True) for key in sorted(keys) for link in mentions.by_key[key]
             )
             if lost := sorted(target.path for target in targets if target):
                 faults[path] = CannotRelink(mentions.cause(path=lost[0]), set(map(name_key, lost)))
         return faults
 
-    def same_targets(self, journey: Journey, old_links: list[Link], new_links: list[Link]) -> bool:
+    def same_targets(self, file: FilePaths, old_links: list[Link], new_links: list[Link]) -> bool:
         if len(old_links) != len(new_links):
             return False
         for old, new in zip(old_links, new_links, strict=True):
-            was = self.old.resolve(journey.old, old)
-            if was is None or (journey.old, old.target) in self.leave:
+            was = self.old.resolve(file.old, old)
+            if was is None or (file.old, old.target) in self.leave:
                 continue
-            now = self.new.resolve(journey.new, new)
+            now = self.new.resolve(file.new, new)
             if now is None or now.path != self.destination(was.path):
                 return False
         return True
 
-    def _breaks(self, journey: Journey, link: Link, is_unicode: bool) -> Target | None:
+    def _breaks(self, file: FilePaths, link: Link, is_unicode: bool) -> Target | None:
         """What the link points at, if left as it is it would no longer."""
-        if (journey.old, link.target) in self.leave:
+        if (file.old, link.target) in self.leave:
             return None
-        was = self.old.resolve(journey.old, link)
-        now = self.new.resolve(journey.new, link)
+        was = self.old.resolve(file.old, link)
+        now = self.new.resolve(file.new, link)
         if was is None and not is_unicode and not link.target.isascii():
-            self._refuse_if_misread(journey, link)
+            self._refuse_if_misread(file, link)
         if was and not self._holds(was, now):
             return was
         if now and (was is None or was.route != now.route or was.tied != now.tied):
-            self.spared.append((journey.new, link.target))
+            self.spared.append((file.new, link.target))
         return None
 
     def _holds(self, was: Target, now: Target | None) -> bool:
@@ -117,17 +113,17 @@ class Relinker:
         only_some_apps_find_it = now.route in ("named", "rooted") and was.route != now.route
         return not only_some_apps_find_it
 
-    def _refuse_if_misread(self, journey: Journey, link: Link) -> None:
+    def _refuse_if_misread(self, file: FilePaths, link: Link) -> None:
         """A few legacy characters can be misread, and then a good link looks dangling."""
         ascii_parts = re.split(f"{NOT_ASCII}+", link.key)
         shape = re.compile(f"{NOT_ASCII}+".join(map(re.escape, ascii_parts)))
         suspects = set(filter(shape.fullmatch, self.keys))
-        if journey.old != journey.new:
+        if file.old != file.new:
             suspects.add(link.key)
-        if suspects and len(re.findall(NOT_ASCII, self.vault.source(journey.actual).text)) < ENOUGH_TO_DETECT:
+        if suspects and len(re.findall(NOT_ASCII, self.vault.source(file.actual).text)) < ENOUGH_TO_DETECT:
             raise CannotRelink(Unlinkable.ENCODING_IN_DOUBT(), suspects)
 
-    def _editable(self, path: str) -> Source:
+    def _editable(self, path: str) -> EncodedText:
         try:
             source = self.vault.source(path)
             location = self.vault.sandbox.locate(path)
@@ -140,14 +136,16 @@ class Relinker:
             raise CannotRelink(Unlinkable.READ_ONLY())
         return source
 
-    def _patched(self, before: Source, journey: Journey, broken: dict[Link, Target], ascii_only: bool) -> Source:
+    def _patched(
+        self, before: EncodedText, file: FilePaths, broken: dict[Link, Target], ascii_only: bool
+    ) -> EncodedText:
         patches = [
-            (link.start, link.end, spelled(link, self._path(journey, link, was), ascii_only=ascii_only))
+            (link.start, link.end, spelled(link, self._path(file, link, was), ascii_only=ascii_only))
             for link, was in broken.items()
         ]
         after = before.patched(patches, self.vault.settings.candidate_encodings)
-        old_links = self.vault.pages[journey.actual].links
-        if not self.same_targets(journey, old_links, find_links(journey.actual, after.text)):
+        old_links = self.vault.pages[file.actual].links
+        if not self.same_targets(file, old_links, find_links(file.actual, after.text)):
             raise CannotRelink(Unlinkable.UNSPELLABLE())
         old_front, _ = split_front_matter(before.text)
         new_front, _ = split_front_matter(after.text)
@@ -155,8 +153,8 @@ class Relinker:
             raise CannotRelink(Unlinkable.BREAKS_FRONT_MATTER())
         return after
 
-    def _path(self, journey: Journey, link: Link, was: Target) -> str:
-        for path in paths_to(self.destination(was.path), journey.new, link, was.route, self.new):
-            if self._holds(was._replace(tied=False), self.new.resolve(journey.new, replace(link, target=path))):
+    def _path(self, file: FilePaths, link: Link, was: Target) -> str:
+        for path in paths_to(self.destination(was.path), file.new, link, was.route, self.new):
+            if self._holds(was._replace(tied=False), self.new.resolve(file.new, replace(link, target=path))):
                 return path
         raise CannotRelink(Unlinkable.NO_PATH())

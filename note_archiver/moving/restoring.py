@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from note_archiver.errors import Unreadable
 from note_archiver.moving.changes import Edit, Move
 from note_archiver.moving.compile import moving_keys
-from note_archiver.moving.relink import Journey, Relinker
+from note_archiver.moving.relink import FilePaths, Relinker
 from note_archiver.moving.runs import Record
-from note_archiver.moving.source import Source
+from note_archiver.moving.source import EncodedText
 from note_archiver.moving.vault import Vault
 from note_archiver.moving.whereabouts import Whereabouts
 from note_archiver.notes.layout import FutureLayout, Relocation, Target
@@ -94,13 +94,11 @@ class Restorer:
             return applied.before if applied and is_unedited else now
         readings = self._readings(path, now)
         relinker = replace(self.relinker, old=_Meanings(self._vault, lambda link: self._meaning(path, link, readings)))
-        journey = Journey(path, self._finished.then(path), self.destination(path))
+        file = FilePaths(path, self._finished.then(path), self.destination(path))
         if applied and is_unedited:
             awaits_a_file = any(link.key in self._missing for link in page.links)
             old_links = self._links(path, applied.before)
-            still_hold = self._hold_as_they_did(path, old_links) and relinker.same_targets(
-                journey, page.links, old_links
-            )
+            still_hold = self._hold_as_they_did(path, old_links) and relinker.same_targets(file, page.links, old_links)
             if still_hold and not awaits_a_file:
                 return applied.before
         if readings:
@@ -108,12 +106,12 @@ class Restorer:
             relinker = replace(relinker, keys={link.key for link in page.links})
             if applied and now != applied.before:
                 relinker = replace(relinker, leave=())
-        rewritten = relinker.rewrite(journey)
+        rewritten = relinker.rewrite(file)
         return rewritten[1].data if rewritten else now
 
     def text_of(self, data: bytes) -> str:
         try:
-            return Source.of(data, self._vault.settings.candidate_encodings).text
+            return EncodedText.of(data, self._vault.settings.candidate_encodings).text
         except Unreadable:
             return ""
 

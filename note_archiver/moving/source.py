@@ -30,12 +30,12 @@ class CannotRelink(Explained):
 
 
 @dataclass(frozen=True)
-class Source:
+class EncodedText:
     data: bytes
     codec: str
 
     @classmethod
-    def of(cls, data: bytes, candidates: Sequence[str]) -> "Source":
+    def of(cls, data: bytes, candidates: Sequence[str]) -> "EncodedText":
         codec = encoding_of(data, candidates)
         codec = next((name for mark, name in MARKS.items() if data.startswith(mark)), codec)
         if data.isascii() and data.decode(codec, "replace") == data.decode():
@@ -46,7 +46,7 @@ class Source:
     def text(self) -> str:
         return self.data.decode(self.codec, "replace")
 
-    def patched(self, patches: list[Patch], candidates: Sequence[str]) -> "Source":
+    def patched(self, patches: list[Patch], candidates: Sequence[str]) -> "EncodedText":
         """Re-encoding may change bytes, so only the patches are encoded and spliced in."""
         pieces = []
         expected = []
@@ -61,7 +61,7 @@ class Source:
                 characters_done = end
                 bytes_done = kept_end + len(self.text[start:end].encode(self.codec))
             data = b"".join(pieces) + self.data[bytes_done:]
-            result = Source(data, self.codec) if self.codec == "utf-8" else Source.of(data, candidates)
+            result = EncodedText(data, self.codec) if self.codec == "utf-8" else EncodedText.of(data, candidates)
         except (UnicodeError, Unreadable) as error:
             raise CannotRelink(Unlinkable.ENCODING_TOO_NARROW(codec=self.codec)) from error
         if result.text != "".join(expected) + self.text[characters_done:]:

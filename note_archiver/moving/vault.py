@@ -9,7 +9,7 @@ from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted, silent
 from note_archiver.moving.changes import Changes, Move
 from note_archiver.moving.file_links import FileLinks, Mentions, read_links, symlink_mentions
-from note_archiver.moving.source import Source
+from note_archiver.moving.source import EncodedText
 from note_archiver.notes.layout import Layout
 from note_archiver.notes.links import LINKING_SUFFIXES, Link, name_key
 from note_archiver.notes.names import parent, stem, suffix
@@ -82,8 +82,8 @@ class Vault:
     def version(self, path: str) -> Version | None:
         return self.listing.files.get(path) or self.listing.conflict_copies.get(path)
 
-    def source(self, path: str) -> Source:
-        return Source(self.sandbox.read(path), self.pages[path].codec)
+    def source(self, path: str) -> EncodedText:
+        return EncodedText(self.sandbox.read(path), self.pages[path].codec)
 
     def linking_to(self, keys: Iterable[str]) -> set[str]:
         return {path for key in keys for path in self._linking.get(key, ())}
@@ -149,28 +149,28 @@ class Vault:
         self._forget(path)
         self.layout.add(path)
         try:
-            page, mentions = read_links(self.sandbox, path, self.settings.candidate_encodings)
+            parsed, mentions = read_links(self.sandbox, path, self.settings.candidate_encodings)
         except Unreadable as error:
             self._unreadable[path] = error.reason
             return
         if mentions:
             self.mentions[path] = mentions
-        if page:
-            self.pages[path] = page
-            for key in _keys(page):
+        if parsed:
+            self.pages[path] = parsed
+            for key in _keys(parsed):
                 self._linking[key].add(path)
 
     def _forget(self, path: str) -> None:
         self._users.clear()
         self._unreadable.pop(path, None)
         self.mentions.pop(path, None)
-        if page := self.pages.pop(path, None):
-            for key in _keys(page):
+        if parsed := self.pages.pop(path, None):
+            for key in _keys(parsed):
                 self._linking[key].discard(path)
 
 
-def _keys(page: FileLinks) -> set[str]:
-    keys = {link.key for link in page.links}
-    if not page.is_unicode and not all(link.written.isascii() for link in page.links):
+def _keys(parsed: FileLinks) -> set[str]:
+    keys = {link.key for link in parsed.links}
+    if not parsed.is_unicode and not all(link.written.isascii() for link in parsed.links):
         keys.add(MISREAD)
     return keys
