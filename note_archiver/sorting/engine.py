@@ -106,7 +106,10 @@ class Engine:
         return novelty * min(1.0, 2 * share_filed)  # when nearly all is loose, loose neighbours mean nothing
 
     def _with_new_folders(self, entries: list[Entry]) -> list[Entry]:
-        unplaced = np.flatnonzero([not entry.ticked and not entry.reason for entry in entries])
+        is_open = [not entry.ticked and not entry.reason for entry in entries]
+        # Notes that are all secret, or all markup, are alike only in having no words.
+        has_words = [bool(profile.quotes) for profile in self.collection.profiles[: len(entries)]]
+        unplaced = np.flatnonzero(np.logical_and(is_open, has_words))
         if len(unplaced) < (tuning.MIN_NEW_FOLDER if self.filer else tuning.MIN_PILE):
             return entries
         assignments = find_topics(self.collection, unplaced, np.concatenate([self.loose, self.filed]))

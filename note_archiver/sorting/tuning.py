@@ -7,6 +7,8 @@ Raise `cache.VERSION` after changing a number under "Reading a note".
 # Reading a note
 HEAD_CHARACTERS = 1200  # give its language, quotes and spellings; the encoder is offered half
 LABEL_WEIGHT = 4.0  # a tag or a code language outweighs a word that is used ten times
+LEAD_TERMS = 30  # a note opens with its subject, so its first terms…
+LEAD_WEIGHT = 0.4  # …get this much more; about 0.01 AMI
 PAGE_WEIGHT = 1.5  # joins notes that link to each other, or to the same note
 LABELS_OF_A_KIND = 8  # links or commands that may suggest a folder name; an index page has hundreds
 LABEL_WORDS = 3  # a longer tag or link is a sentence, not a name
@@ -65,6 +67,7 @@ MIN_DEVIATION = 0.05  # a view in which all notes are alike is not blown up into
 CROSS_SCRIPT_BONUS = 0.75  # of the usual likeness of words; joins a subject across Chinese and English
 NEIGHBOURS_PER_ROOT = 0.85  # times the root of the number of notes; more neighbours give fewer folders
 MAX_NEIGHBOURS = 16
+HUB_PENALTY = 0.25  # keeps a note that is near everything from joining unrelated topics; about 0.01 AMI
 PAIRWISE_STARTS = 32  # with the next, finds the best grouping of a small pile nearly always
 PAIRWISE_SWEEPS = 5
 PAIRWISE_GROUPS = 8  # at most

@@ -99,11 +99,13 @@ def _linked_file(link: str) -> str:
 def _term_weights(parts: Outline, name: str, language: str) -> dict[str, float]:
     """Repeats count less and less. A word of the title counts twice, and one in code half."""
     title = list(dict.fromkeys(terms(f"{parts.title} {name}", language)))
-    prose = terms(parts.prose, language) + terms(" ".join(parts.headings + parts.urls), language)
-    counts: dict[str, float] = dict(Counter(prose + title + title))
+    prose = terms(parts.prose, language)
+    headings = terms(" ".join(parts.headings + parts.urls), language)
+    counts: dict[str, float] = dict(Counter(prose + headings + title + title))
     for term, count in Counter(terms(parts.code, language)).items():
         counts[term] = counts.get(term, 0) + count / 2
     weights = {term: log2(1 + count) for term, count in counts.items()}
+    _add(weights, prose[: tuning.LEAD_TERMS], tuning.LEAD_WEIGHT)
 
     chinese = [term for term in title if HAN_RUN.match(term)]
     _add(weights, [f"字{character}" for term in chinese for character in term], 1)

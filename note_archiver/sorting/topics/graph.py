@@ -24,18 +24,29 @@ class NeighbourGraph:
         place_in_sample = np.full(total, -1)
         place_in_sample[self.sample] = np.arange(len(self.sample))
         blocks = np.array_split(np.arange(total), math.ceil(total / tuning.SAMPLE_NOTES))
-        found = [self._nearest(rows, place_in_sample[rows]) for rows in blocks]
+        within_sample = self._similarity(self.sample, place_in_sample)
+        # A hub, such as a long overview, is near everything and would pull unrelated notes together.
+        hubness = np.partition(within_sample, -self.count, axis=1)[:, -self.count :].mean(axis=1)
+        usual = within_sample.mean(where=np.isfinite(within_sample))
+        offsets = usual + tuning.HUB_PENALTY * (hubness - hubness.mean())
+        if total == len(self.sample):
+            found = [self._nearest(within_sample - offsets)]
+        else:
+            found = [self._nearest(self._similarity(rows, place_in_sample) - offsets) for rows in blocks]
         self.neighbours = self.sample[np.vstack([places for places, _ in found])]
         weights = np.vstack([weights for _, weights in found])
         weights /= weights.sum(axis=1, keepdims=True)
         starts = np.arange(total + 1) * self.count
         self.edges = sparse.csr_matrix((weights.ravel(), self.neighbours.flatten(), starts), (total, total))
 
-    def _nearest(self, rows: Rows, own_places: Rows) -> tuple[Rows, Matrix]:
+    def _similarity(self, rows: Rows, place_in_sample: Rows) -> Matrix:
+        """To the sample, in which no note may find itself."""
         similarity = self.space.similarity(rows)
-        similarity -= similarity.mean()
-        sampled = np.flatnonzero(own_places >= 0)
-        similarity[sampled, own_places[sampled]] = -np.inf
+        sampled = np.flatnonzero(place_in_sample[rows] >= 0)
+        similarity[sampled, place_in_sample[rows[sampled]]] = -np.inf
+        return similarity
+
+    def _nearest(self, similarity: Matrix) -> tuple[Rows, Matrix]:
         places = top_k(similarity, self.count)
         return places, np.take_along_axis(similarity, places, 1).clip(EPSILON)
 
