@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,13 +17,13 @@ from note_archiver.file_id import created_ns
 
 SAMPLED_FILES = 40
 SEARCHED_FILES = 20_000
+ENOUGH = 0.5  # the share of the samples that a restored folder must hold
 
 
 class Match(IntEnum):
     NONE = 0
     MOVED_HERE = 1  # the same files, and they are gone from where they were
     RESTORED = 2  # the same files at the same path
-    SAME_DIRECTORY = 3
 
 
 class Sample(NamedTuple):
@@ -54,7 +55,7 @@ class PresentFolder:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._inode = root.stat().st_ino
-        self._created = created_ns(str(root))
+        self._created = _creation_time(root)
 
     def stored(self) -> str:
         samples = list(islice(_files(self._root), SAMPLED_FILES))
@@ -79,38 +80,51 @@ class PresentFolder:
         return self._created == known.created
 
     def _match_by_contents(self, known: KnownFolder) -> Match:
+        has_same_inode = bool(self._inode) and known.inode == self._inode
         if known.path == str(self._root):
-            # With no creation time, nothing says that the directory was replaced, so names are enough.
-            is_alike = self._holds_the_files(known, by_name=self._created is None)
-            is_still_empty = not known.samples and not known.top_names and self._created is None
-            return Match.RESTORED if is_alike or is_still_empty else Match.NONE
+            return Match.RESTORED if self._fits_its_place(known, has_same_inode) else Match.NONE
         old_root = Path(known.path)
         is_gone = os.path.isdir(old_root.parent) and not os.path.lexists(old_root)  # and not just unplugged
-        has_same_inode = bool(self._inode) and known.inode == self._inode
-        if known.top_names is not None and not has_same_inode:
-            return Match.NONE
-        if (is_gone or has_same_inode) and self._holds_the_files(known, by_name=False):
+        may_have_moved = has_same_inode or (is_gone and known.top_names is None)
+        if may_have_moved and self._share_of_files(known, loosely=False) >= ENOUGH:
             return Match.MOVED_HERE
         return Match.NONE
 
-    def _holds_the_files(self, known: KnownFolder, by_name: bool) -> bool:
-        """Half of them, in any subfolder, since a run may have moved or renamed them."""
+    def _fits_its_place(self, known: KnownFolder, has_same_inode: bool) -> bool:
+        """The surer it is that the directory was replaced, the more its files must prove."""
+        has_times = self._created is not None and (known.created is not None or known.top_names is not None)
+        if has_times or known.inode != self._inode:
+            return self._share_of_files(known, loosely=False) >= ENOUGH
+        if not known.samples and not known.top_names:
+            return True
+        share = self._share_of_files(known, loosely=True)
+        return share > 0 if has_same_inode else share >= ENOUGH
+
+    def _share_of_files(self, known: KnownFolder, loosely: bool) -> float:
+        """Of its samples, in any subfolder, since a run may have moved them. `loosely` allows edits and renames."""
         if known.top_names is not None:
             telling = [name for name in known.top_names if name.lower() not in ("inbox", "收件箱")]
-            found = [name for name in telling if os.path.lexists(self._root / name)]
-            return bool(found) and 2 * len(found) >= len(telling)
-        names = {file.name for file in self._contents} if by_name else set()
+            return sum(os.path.lexists(self._root / name) for name in telling) / max(len(telling), 1)
+        names = {file.name for file in self._contents}
         sized = {(file.name, file.size) for file in self._contents}
         dated = {(file.size, file.modified) for file in self._contents}
         count = 0
         for name, size, modified in known.samples:
-            if name in names or (name, size) in sized or (by_name and (size, modified) in dated):
+            is_changed = name in names or (size, modified) in dated
+            if (name, size) in sized or (loosely and is_changed):
                 count += 1
-        return count > 0 and 2 * count >= len(known.samples)
+        return count / max(len(known.samples), 1)
 
     @cached_property
     def _contents(self) -> list[Sample]:
         return list(islice(_files(self._root), SEARCHED_FILES))
+
+
+def _creation_time(root: Path) -> int | None:
+    """A drive that keeps none may give the time of the last change in its place, except on Linux."""
+    created = created_ns(str(root))
+    is_made_up = sys.platform != "linux" and created == root.stat().st_mtime_ns
+    return None if is_made_up else created
 
 
 def _files(root: Path) -> Iterator[Sample]:

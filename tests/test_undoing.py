@@ -21,6 +21,8 @@ from note_archiver.state import folder_state, write_atomically
 from tests.folders import PLAN, about, apply, files, posix_only, snapshot, text, undo, write
 from tests.test_failures import Killed, failing_at, save_anew
 
+KEEPS_CREATION_TIMES = "WINEPREFIX" not in os.environ
+
 
 @pytest.fixture(params=["inodes", "no inodes"])
 def any_disk(request, monkeypatch):
@@ -84,6 +86,7 @@ def test_a_heavily_edited_note_goes_back(root, any_disk, kept):
     assert files(root) == {"Untitled.md", PLAN}
 
 
+@pytest.mark.skipif(not KEEPS_CREATION_TIMES, reason="nothing else tells it from a new note")
 def test_a_relinked_note_that_is_rewritten_in_place_goes_back(root):
     write(root, {"a.md": "[x](b.md)", "b.md": "b"})
     apply(root, {"a.md": "Work/a.md"})
@@ -177,13 +180,8 @@ def test_an_edited_note_keeps_what_the_system_lets_it(root):
     apply(root, {"b.md": "X/b.md"})
     if sys.platform == "linux":
         assert os.getxattr(note, "user.xdg.tags") == b"red"
-    elif not is_wine():
+    elif KEEPS_CREATION_TIMES:
         assert abs(created_ns(note) - created) < 10**4
-
-
-def is_wine():
-    """It cannot set a creation time."""
-    return "WINEPREFIX" in os.environ
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no swap")
@@ -291,7 +289,7 @@ def test_a_new_folder_at_the_old_path_starts_afresh(root, any_disk, fate):
     old = root.with_name("old")
     root.rename(old) if fate == "renamed" else delete(root)
     a_moment()
-    write(root, {"Inbox/": "", "X/a.md": "new"})
+    write(root, {"Inbox/": "", "X/a.md" if KEEPS_CREATION_TIMES else "X/b.md": "new"})
     assert folder_state(root) != state
     if fate == "renamed" and old.stat().st_ino:
         assert folder_state(old) == state
@@ -315,7 +313,8 @@ def test_a_copy_beside_the_folder_has_a_history_of_its_own(root):
 
 
 @pytest.mark.parametrize(
-    ("inode", "names", "is_known"), [(True, [], True), (False, ["X"], True), (False, ["Inbox", "Y"], False)]
+    ("inode", "names", "is_known"),
+    [(True, ["X", "gone.md", "lost.md"], True), (False, ["X"], True), (False, ["Inbox", "Y"], False)],
 )
 def test_a_folder_that_the_first_release_knew_is_recognised(root, inode, names, is_known):
     write(root, {"Inbox/": "", "X/a.md": "a"})

@@ -24,8 +24,8 @@ def write_draft(draft: str, data: bytes, like: str) -> None:
         pass
     _copy_attributes(like, draft, original)
     with open(draft, "r+b") as file:
+        file.truncate()  # on Windows it is a copy so far
         file.write(data)
-        file.truncate()
     written = os.stat(draft)
     modified = written.st_mtime_ns
     if modified <= original.st_mtime_ns:  # a coarse or wrong clock would hide the edit from sync

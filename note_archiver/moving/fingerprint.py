@@ -3,7 +3,6 @@
 import os
 import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,11 +39,10 @@ class Fingerprint:
         starts = sorted({count * step // SAMPLED_PHRASES for step in range(SAMPLED_PHRASES)}) if words else []
         return cls(id, length, tuple(_checksum(words[start : start + length]) for start in starts))
 
-    def share_in(self, words: list[str]) -> float:
-        """How much of the old text is still among these words."""
+    def share_in(self, present: set[int]) -> float:
+        """How much of the old text is still among these phrases."""
         if not self.phrases:
             return 0.0
-        present = set(_phrases(words, self.phrase_words))
         return sum(phrase in present for phrase in self.phrases) / len(self.phrases)
 
     def stored(self) -> list[Any]:
@@ -73,15 +71,15 @@ def words_of(path: str, vault: Vault) -> list[str]:
         if path not in vault.listing.files:
             return []
         if path in vault.pages:
-            return _words_in(vault.source(path).text)
+            return words_in(vault.source(path).text)
         if is_note(path):
-            return _words_in(Reader(vault.sandbox, vault.settings.candidate_encodings).text(path))
+            return words_in(Reader(vault.sandbox, vault.settings.candidate_encodings).text(path))
     except (Unreadable, OSError):
         pass
     return _words_of_bytes(location)
 
 
-def _words_in(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
     """Front matter is left out, since notes from one template share it."""
     _, body = split_front_matter(text)
     return WORD.findall("\n" + (body.strip() or text.strip())) if text.strip() else []
@@ -95,9 +93,8 @@ def _words_of_bytes(location: str) -> list[str]:
         return []
 
 
-def _phrases(words: list[str], length: int) -> Iterator[int]:
-    for start in range(len(words) - length + 1):
-        yield _checksum(words[start : start + length])
+def phrases_in(words: list[str], length: int) -> set[int]:
+    return {_checksum(words[start : start + length]) for start in range(len(words) - length + 1)}
 
 
 def _checksum(words: list[str]) -> int:

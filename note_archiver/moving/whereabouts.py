@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from note_archiver.file_id import file_id
 from note_archiver.moving.changes import Move
 from note_archiver.moving.disk import waypoint
-from note_archiver.moving.fingerprint import words_of
+from note_archiver.moving.fingerprint import Fingerprint, phrases_in, words_in, words_of
+from note_archiver.moving.source import Source
 from note_archiver.moving.runs import Record
 from note_archiver.moving.system import RESERVED
 from note_archiver.moving.vault import Vault
@@ -19,6 +20,7 @@ from note_archiver.reasons import Reason
 from note_archiver.reasons.moving import NotUndone
 
 ALIKE = 0.15  # the share of its phrases that an edited note must keep. Unrelated notes share next to none
+NEARLY_ALL = 0.9  # with this share, no better match is looked for
 
 
 class Evidence(IntEnum):
@@ -43,7 +45,8 @@ class Finder:
         self._vault = vault
         self._listed = vault.listing.files.keys() | vault.listing.folders | vault.listing.unopened.keys()
         self._targets = {move.target for move in record.applied.moves}
-        self._words = cache(lambda path: words_of(path, vault))
+        self._edits = {edit.path: edit for edit in record.applied.edits}
+        self._phrases = lru_cache(2000)(lambda path, length: phrases_in(words_of(path, vault), length))
         self._by_inode = {version.inode: path for path, version in vault.listing.files.items() if version.inode}
         self._newer = [
             path for path, version in vault.listing.files.items() if version.modified_ns > (record.run.time - 1) * 1e9
@@ -108,16 +111,31 @@ class Finder:
             return Evidence.NONE  # it lives on under another name
         if self._has_same_content(move, path):
             return Evidence.SAME_CONTENT
-        if fingerprint := self._record.fingerprints.get(move):
-            share = fingerprint.share_in(self._words(path))
-            is_alike = share >= ALIKE and not any(
-                fingerprint.share_in(self._words(other)) > share for other in self._rivals(move, path, share)
-            )
-        else:
-            is_alike = not says_nothing(path) or move.is_attachment  # all that the first release's journal allows
-        if is_alike and not any(self._has_same_content(move, other) for other in self._renamed(move)):
+        if self._is_alike(move, path) and not any(self._has_same_content(move, other) for other in self._renamed(move)):
             return Evidence.ALIKE
         return Evidence.NONE
+
+    def _is_alike(self, move: Move, path: str) -> bool:
+        fingerprints = list(self._fingerprints(move, path))
+
+        def share(path: str) -> float:
+            shares = (known.share_in(self._phrases(path, known.phrase_words)) for known in fingerprints)
+            return max(shares, default=0)
+
+        if not fingerprints:
+            return not says_nothing(path) or move.is_attachment  # all that the first release's journal allows
+        own = share(path)
+        if own >= NEARLY_ALL:
+            return True
+        return own >= ALIKE and not any(share(other) > own for other in self._rivals(move, path))
+
+    def _fingerprints(self, move: Move, path: str) -> Iterator[Fingerprint]:
+        """Of the file as it was, and as the run relinked it."""
+        if move in self._record.fingerprints:
+            yield self._record.fingerprints[move]
+        if move.target in self._edits and path in self._vault.pages:
+            relinked = Source(self._edits[move.target].after, self._vault.pages[path].codec)
+            yield Fingerprint.of(words_in(relinked.text), None)
 
     def _is_same_file(self, move: Move, path: str) -> bool:
         present = file_id(self._vault.sandbox.locate(path))
@@ -131,7 +149,7 @@ class Finder:
         if page := self._vault.pages.get(path):
             return page.digest == move.digest
         if path in self._vault.listing.folders:
-            return not self._words(path) and move.is_attachment
+            return not words_of(path, self._vault) and move.is_attachment
         return self._vault.listing.files.get(path) == move.version
 
     def _with_its_inode(self, move: Move) -> Iterator[str]:
@@ -141,10 +159,8 @@ class Finder:
             if path and suffix(path) == suffix(move.target):
                 yield path
 
-    def _rivals(self, move: Move, path: str, share: float) -> list[str]:
+    def _rivals(self, move: Move, path: str) -> list[str]:
         """Files written since the run, which might be the note under a new name."""
-        if share > 0.8:
-            return []
         others = [other for other in self._newer if other != path and other not in self._targets]
         return [other for other in others if suffix(other) == suffix(path) and other != move.source]
 
