@@ -8,7 +8,7 @@ import pytest
 
 from note_archiver.archiver import Archiver
 from note_archiver.state import cache_dir
-from tests.folders import PLAN, about, apply, files, planned, posix_only, text, tidy, write
+from tests.folders import PLAN, about, apply, files, planned, posix_only, text, tidy, undo, write
 
 CHINESE = """# 整理计划
 
@@ -86,6 +86,9 @@ def test_a_plan_is_no_more_readable_than_a_note_that_it_quotes(root, private, mo
     assert others_can_read(root / PLAN) == others_can_read(root / "Music0.md")
     (root / private).chmod(mode)
     planned(root)
+    assert not others_can_read(root / PLAN)
+    apply(root)
+    undo(root)
     assert not others_can_read(root / PLAN)
     Archiver(root).editor().tick(["Music0.md"], False)
     assert not others_can_read(root / PLAN)

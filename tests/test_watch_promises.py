@@ -237,10 +237,28 @@ def test_a_document_with_words_lock_file_is_open(root, name, lock):
 
 def test_notes_that_a_plan_takes_for_a_new_subject_are_not_filed_one_by_one(root):
     write(root, tidy("Garden", "Music", "Money", each=12))
-    write(root, {f"Choir {n}.md": about("Music", 90 + n) + "Choir alto soprano hymn descant." for n in range(6)})
+    choir = "Choir alto soprano hymn descant.\n" * 5
+    write(root, {f"Choir {n}.md": about("Music", 90 + n).splitlines(keepends=True)[0] + choir for n in range(6)})
+    assert not any(entry.sure for entry in entries(root).values())
     pipeline = Archiver(root).pipeline()
     pipeline.list_files()
     pipeline.read_notes()
-    alone = [entry for path in pipeline.survey.loose for entry in pipeline.sort_new([pipeline.reading.notes[path]])]
-    together = entries(root)
-    assert all(together[entry.path].sure for entry in alone if entry.sure)
+    assert not pipeline.sort_new([pipeline.reading.notes["Choir 0.md"]])[0].sure
+
+
+@pytest.mark.usefixtures("any_drive")
+def test_a_plan_knows_an_untitled_note_that_was_edited_and_moved_back(vault):
+    write(vault, {"Untitled.md": SONG})
+    apply(vault, {"Untitled.md": "Music/Untitled.md"})
+    carry(vault, "Music/Untitled.md", "Untitled.md", reworded)
+    assert entries(vault)["Untitled.md"].reason == Placed.MOVED_BACK()
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to move an open file")
+def test_a_note_that_another_program_holds_is_filed_once_it_lets_go(vault, monkeypatch):
+    monkeypatch.setattr(watcher, "RESCAN", 0.5)
+    with watching(vault) as heard:
+        write(vault, {"n.md": SONG})
+        with (vault / "n.md").open():
+            assert heard.on("n.md").action is Action.POSTPONED
+        assert heard.on("n.md", 2).action is Action.MOVED

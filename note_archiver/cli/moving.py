@@ -83,6 +83,8 @@ def undo(folder: Path, run: int | None, accept_unknown_links: bool, dry_run: boo
                 raise Cancelled("Nothing was undone.")
             archiver.undo(preview, accept_unknown=accept_unknown_links)
         out.result(f"{'Dry run of undoing' if dry_run else 'Undid'} {what}: {changes.summary()}.")
+        if changes.remaining and not dry_run:
+            out.say("Some files were left where they are. A later undo can still take them back.")
 
 
 @click.command()

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from note_archiver.moving.changes import Move
+from note_archiver.moving.fingerprint import Fingerprint, words_in
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.runs import Run
 from note_archiver.notes.names import base, folded, parent, says_nothing
@@ -17,13 +18,17 @@ from note_archiver.sorting.rules import Corrections
 RECENT = 30 * 86400
 FEW_NOTES = 3  # undoing a run this small is a verdict on each of its notes
 RELINKING_SECONDS = 60  # a run's own link edits are not the user changing a note
+SAME_NOTE = 0.5  # more than this share of a note's text survives ordinary editing
+
+FingerprintOf = Callable[[Move], Fingerprint | None]
 
 
 class NoteFinder:
     """Where the note of a past move is now. A name such as Untitled.md soon belongs to another note."""
 
-    def __init__(self, listing: Listing, notes: Mapping[str, Note]) -> None:
+    def __init__(self, listing: Listing, notes: Mapping[str, Note], fingerprint_of: FingerprintOf) -> None:
         self._notes = notes
+        self._fingerprint_of = fingerprint_of
         self._by_digest: dict[str, list[str]] = defaultdict(list)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         self._by_inode: dict[int, list[str]] = defaultdict(list)
@@ -43,21 +48,24 @@ class NoteFinder:
             namesakes = []
         # Inodes are reused, and on some drives all are 0, so the name or the text must agree too.
         same_inode = self._by_inode.get(move.version.inode, []) if move.version.inode else []
-        same_file = [path for path in same_inode if path in namesakes or self._begins_as_it_did(path, move)]
+        same_file = [path for path in same_inode if path in namesakes or self._has_its_text(path, move)]
         if same_file or same_text:
             return (same_file or same_text)[0]
         if len(namesakes) == 1:
             return namesakes[0]
-        back_home = move.source in self._notes and self._begins_as_it_did(move.source, move)
+        back_home = move.source in self._notes and self._has_its_text(move.source, move)
         return move.source if back_home else None
 
     def _may_be_edited(self, move: Move, same_text: list[str], trust_place: bool) -> bool:
         """Whether the different text at a move's target is that note, edited, and not a new one."""
-        if not says_nothing(move.target) or self._begins_as_it_did(move.target, move):
+        if not says_nothing(move.target) or self._has_its_text(move.target, move):
             return True
         return trust_place and not same_text
 
-    def _begins_as_it_did(self, path: str, move: Move) -> bool:
+    def _has_its_text(self, path: str, move: Move) -> bool:
+        """Whether this note keeps most of the moved one's text. With no fingerprint, it must only have grown."""
+        if fingerprint := self._fingerprint_of(move):
+            return fingerprint.share_in(words_in(self._notes[path].text)) > SAME_NOTE
         start = self._notes[path].text.encode(errors="replace")[: move.version.size]
         return bool(start.strip()) and digest_of(start.decode(errors="replace")) == move.digest
 
@@ -65,22 +73,25 @@ class NoteFinder:
 class History:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._finder = NoteFinder(Listing(), {})
+        self._finder = NoteFinder(Listing(), {}, self._fingerprint_of)
         self._moves_from: dict[str, list[Move]] = {}  # by folded source: the moves that still stand
+        self._run_of: dict[Move, Run] = {}
+        self._fingerprints: dict[int, dict[Move, Fingerprint]] = {}  # by run, read when one is needed
         self._plans: dict[int, dict[str, str | None]] = {}
 
     def corrections(self, listing: Listing, notes: Mapping[str, Note], is_loose: Callable[[str], bool]) -> Corrections:
         runs = {run.id: run for run in self._journal.runs()}
         sizes: Counter[int] = Counter()
         last: dict[str, tuple[Run, Move, bool]] = {}  # by where we left each note: how it got there, and if by an undo
-        self._finder = NoteFinder(listing, notes)
+        self._finder = NoteFinder(listing, notes, self._fingerprint_of)
         self._moves_from = defaultdict(list)
         for run_id, phase, move in self._journal.moves():
             if move.is_attachment or run_id not in runs:
                 continue
             if phase == "apply":
                 sizes[run_id] += 1
-                if runs[run_id].state == "applied":
+                self._run_of[move] = runs[run_id]
+                if runs[run_id].state != "undone":
                     self._moves_from[folded(move.source)].append(move)
             last.pop(move.source, None)
             last[move.target] = (runs[run_id], move, phase == "undo")
@@ -105,6 +116,14 @@ class History:
         moves = self._moves_from.get(folded(path), [])
         places = [self._finder.find(move) or move.target for move in reversed(moves)]
         return [place for place in places if place != path]
+
+    def _fingerprint_of(self, move: Move) -> Fingerprint | None:
+        run = self._run_of.get(move)
+        if run is None:
+            return None
+        if run.id not in self._fingerprints:
+            self._fingerprints[run.id] = self._journal.record(run).fingerprints
+        return self._fingerprints[run.id].get(move)
 
     def _declined(self, runs: list[Run], listing: Listing, notes: Mapping[str, Note]) -> dict[str, str]:
         """The notes that an applied plan left unticked and that have not changed since, with their headings."""

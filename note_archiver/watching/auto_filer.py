@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError, explain
+from note_archiver.moving.disk import FilesInUse
 from note_archiver.moving.requests import MoveRequest
 from note_archiver.notes.names import base
 from note_archiver.notes.privacy import why_not_sorted
@@ -121,6 +122,8 @@ class AutoFiler:
             return Decision(path, Action.WOULD_MOVE, entry.reason, move.target, entry.confidence)
         try:
             run = self._mover.execute_or_revert(changes)
+        except FilesInUse as error:
+            return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=str(error)))
         except ArchiverError as error:
             return Decision(path, Action.WAITS, Waits.CANNOT_MOVE(problem=str(error)))
         vault.follow(changes)

@@ -51,7 +51,7 @@ async def undo_run(widget: SessionWidget, run: int) -> bool:
 
     done = bool(await widget.app.push_screen_wait(Job[bool]("Undoing", undo, can_cancel=False)))
     if done:
-        widget.say(f"Run {run} is undone.")
+        widget.say(f"Run {run} is partly undone." if preview.changes.remaining else f"Run {run} is undone.")
     widget.post_message(Undone())
     return done
 
