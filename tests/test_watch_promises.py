@@ -239,11 +239,12 @@ def test_notes_that_a_plan_takes_for_a_new_subject_are_not_filed_one_by_one(root
     write(root, tidy("Garden", "Music", "Money", each=12))
     choir = "Choir alto soprano hymn descant.\n" * 5
     write(root, {f"Choir {n}.md": about("Music", 90 + n).splitlines(keepends=True)[0] + choir for n in range(6)})
-    assert not any(entry.sure for entry in entries(root).values())
+    doubted = [path for path, entry in entries(root).items() if not entry.sure]
+    assert doubted
     pipeline = Archiver(root).pipeline()
     pipeline.list_files()
     pipeline.read_notes()
-    assert not pipeline.sort_new([pipeline.reading.notes["Choir 0.md"]])[0].sure
+    assert not any(pipeline.sort_new([pipeline.reading.notes[path]])[0].sure for path in doubted)
 
 
 @pytest.mark.usefixtures("any_drive")

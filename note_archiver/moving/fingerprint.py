@@ -4,14 +4,14 @@ import os
 import re
 import zlib
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from note_archiver.errors import Unreadable
 from note_archiver.file_id import FileId, file_id
 from note_archiver.moving.changes import Changes
-from note_archiver.moving.vault import Vault
-from note_archiver.notes.note import Reader, is_note
-from note_archiver.notes.outline import split_front_matter
+
+if TYPE_CHECKING:  # `history` imports this module, so what reads notes is imported on use
+    from note_archiver.moving.vault import Vault
 
 PHRASE_WORDS = 3
 SAMPLED_PHRASES = 32
@@ -54,7 +54,7 @@ class Fingerprint:
         return cls(FileId(*id) if id else None, phrase_words, tuple(phrases))
 
 
-def fingerprints(changes: Changes, vault: Vault) -> list[Fingerprint]:
+def fingerprints(changes: Changes, vault: "Vault") -> list[Fingerprint]:
     """Of each file that is about to move."""
     return [
         Fingerprint.of(words_of(move.source, vault), file_id(vault.sandbox.locate(move.source)))
@@ -62,8 +62,10 @@ def fingerprints(changes: Changes, vault: Vault) -> list[Fingerprint]:
     ]
 
 
-def words_of(path: str, vault: Vault) -> list[str]:
+def words_of(path: str, vault: "Vault") -> list[str]:
     """A folder's words are the names in it. A picture has one, made from its bytes."""
+    from note_archiver.notes.note import Reader, is_note
+
     location = vault.sandbox.locate(path)
     try:
         if path in vault.listing.folders:
@@ -81,6 +83,8 @@ def words_of(path: str, vault: Vault) -> list[str]:
 
 def words_in(text: str) -> list[str]:
     """Front matter is left out, since notes from one template share it."""
+    from note_archiver.notes.outline import split_front_matter
+
     _, body = split_front_matter(text)
     return WORD.findall("\n" + (body.strip() or text.strip())) if text.strip() else []
 
