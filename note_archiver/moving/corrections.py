@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from note_archiver.moving.changes import Move
-from note_archiver.moving.fingerprint import Fingerprint, words_in
+from note_archiver.moving.fingerprint import Fingerprint, phrases_in, words_in
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.runs import Run
 from note_archiver.notes.names import base, folded, parent, says_nothing
@@ -65,7 +65,8 @@ class NoteFinder:
     def _has_its_text(self, path: str, move: Move) -> bool:
         """Whether this note keeps most of the moved one's text. With no fingerprint, it must only have grown."""
         if fingerprint := self._fingerprint_of(move):
-            return fingerprint.share_in(words_in(self._notes[path].text)) > SAME_NOTE
+            phrases = phrases_in(words_in(self._notes[path].text), fingerprint.phrase_words)
+            return fingerprint.share_in(phrases) > SAME_NOTE
         start = self._notes[path].text.encode(errors="replace")[: move.version.size]
         return bool(start.strip()) and digest_of(start.decode(errors="replace")) == move.digest
 

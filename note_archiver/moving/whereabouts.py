@@ -11,8 +11,8 @@ from note_archiver.file_id import file_id
 from note_archiver.moving.changes import Move
 from note_archiver.moving.disk import waypoint
 from note_archiver.moving.fingerprint import Fingerprint, phrases_in, words_in, words_of
-from note_archiver.moving.source import Source
 from note_archiver.moving.runs import Record
+from note_archiver.moving.source import EncodedText
 from note_archiver.moving.system import RESERVED
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.names import folded, says_nothing, suffix
@@ -134,7 +134,7 @@ class Finder:
         if move in self._record.fingerprints:
             yield self._record.fingerprints[move]
         if move.target in self._edits and path in self._vault.pages:
-            relinked = Source(self._edits[move.target].after, self._vault.pages[path].codec)
+            relinked = EncodedText(self._edits[move.target].after, self._vault.pages[path].codec)
             yield Fingerprint.of(words_in(relinked.text), None)
 
     def _is_same_file(self, move: Move, path: str) -> bool:
