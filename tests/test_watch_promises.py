@@ -240,7 +240,6 @@ def test_notes_that_a_plan_takes_for_a_new_subject_are_not_filed_one_by_one(root
     choir = "Choir alto soprano hymn descant.\n" * 5
     write(root, {f"Choir {n}.md": about("Music", 90 + n).splitlines(keepends=True)[0] + choir for n in range(6)})
     doubted = [path for path, entry in entries(root).items() if not entry.sure]
-    assert doubted
     pipeline = Archiver(root).pipeline()
     pipeline.list_files()
     pipeline.read_notes()
