@@ -13,6 +13,7 @@ from note_archiver.notes.scan import Version
 from note_archiver.plan.evidence import folder_problem
 from note_archiver.plan.model import Entry
 from note_archiver.reasons import Reason
+from note_archiver.reasons.moving import Held
 from note_archiver.reasons.watching import Waits
 from note_archiver.state import folder_state
 from note_archiver.watching.holds import Holds
@@ -112,7 +113,8 @@ class AutoFiler:
         except OSError as error:
             return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=explain(error)))
         if not changes.moves:
-            return Decision(path, Action.WAITS, Waits.CANNOT_MOVE(problem=changes.skipped[0]))
+            held = changes.skipped[0]
+            return Decision(path, Action.POSTPONED if _is_about_a_lock(held) else Action.WAITS, held)
         if interruption := self._mover.interruption():
             return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=interruption))
         if changes.unknown and not self._accept_unknown:
@@ -129,6 +131,12 @@ class AutoFiler:
         vault.follow(changes)
         self.holds.known.moved(move, self.pipeline.reading.notes[path])
         return Decision(path, Action.MOVED, entry.reason, move.target, entry.confidence, run.id)
+
+
+def _is_about_a_lock(reason: Reason) -> bool:
+    """On the note, or on a file that links to it."""
+    inner = [detail for _, detail in reason.details if isinstance(detail, Reason)]
+    return reason.cause is Held.IN_USE or any(map(_is_about_a_lock, inner))
 
 
 def _doubt(entry: Entry) -> Reason:
