@@ -61,9 +61,12 @@ class Reader:
         self._encodings = encodings
 
     def text(self, path: str) -> str:
+        return self.text_of(path, self._sandbox.read(path))
+
+    def text_of(self, path: str, data: bytes) -> str:
         if is_document(path):
-            return document_text(suffix(path), self._sandbox.read(path), may_cache=not is_password_list(stem(path)))
-        return decode(self._sandbox.read(path), self._encodings)
+            return document_text(suffix(path), data, may_cache=not is_password_list(stem(path)))
+        return decode(data, self._encodings)
 
     def note(self, path: str) -> Note:
         return Note.of(path, self.text(path))

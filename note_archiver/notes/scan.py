@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -62,6 +63,9 @@ class Listing:
     conflict_copies: dict[str, Version] = field(default_factory=dict)
     projects: set[str] = field(default_factory=set)  # subfolders that are a repository or a vault of their own
     hidden: set[str] = field(default_factory=set)  # not looked into
+    # When each file was last touched in any way. Unlike the date of its version, a program cannot set this back.
+    changed_ns: dict[str, int] = field(default_factory=dict, compare=False)
+    started_ns: int = field(default_factory=time.time_ns, compare=False)
 
 
 def scan(sandbox: Sandbox, report: Report = silent, only: Collection[str] | None = None) -> Listing:
@@ -140,6 +144,7 @@ def _add_file(listing: Listing, entry: os.DirEntry[str], path: str) -> None:
     except OSError as error:
         listing.unopened[path] = Unread.FAILED(error=str(error.strerror))
         return
+    listing.changed_ns[path] = info.st_ctime_ns
     if is_placeholder(info):
         listing.unopened[path] = Unread.NOT_DOWNLOADED()
     elif entry.is_file() and CONFLICT_COPY.search(entry.name):
