@@ -9,6 +9,7 @@ from benchmarks.quality import FOLDS, small_piles
 from benchmarks.rig import agreement, scratch, sorted_notes
 from note_archiver.events import silent
 from note_archiver.notes.note import Note, digest_of
+from note_archiver.plan.scheme import Scheme
 from note_archiver.settings import load_settings
 from note_archiver.sorting import tuning
 from note_archiver.sorting.engine import Engine
@@ -40,7 +41,8 @@ def entries(loose, filed=()):
     notes = [Note(note.name, note.text, digest_of(note.text)) for note in loose]
     examples = [Note(f"{note.folder}/{note.name}", note.text, digest_of(note.text)) for note in filed]
     folders = sorted({note.folder for note in filed})
-    return Engine(notes, examples, folders, Corrections(), load_settings(""), silent).sort_loose()
+    engine = Engine(notes, examples, folders, Corrections(), load_settings(""), silent)
+    return engine.sort(engine.discover(Scheme(), {note.path for note in notes}))[0]
 
 
 def top_folder(entry):

@@ -29,9 +29,10 @@ if TYPE_CHECKING:
     from note_archiver.pipeline import Pipeline
     from note_archiver.plan.editor import PlanEditor
     from note_archiver.plan.model import Scope
-    from note_archiver.planner import Planned
+    from note_archiver.planner import Planned, Planner
+    from note_archiver.steering import Steering
 
-__all__ = ["Archiver", "Changes", "Planned", "Preview", "Run", "count_notes", "describe"]
+__all__ = ["Archiver", "Changes", "Planned", "Preview", "Run", "Steering", "count_notes", "describe"]
 
 
 class Archiver:
@@ -48,6 +49,7 @@ class Archiver:
         self.plan_path = self.root / PLAN_NAME
         self.state = folder_state(self.root)
         self._journal = Journal(self.state)
+        self._planner: Planner | None = None
 
     @cached_property
     def mover(self) -> Mover:
@@ -68,22 +70,32 @@ class Archiver:
     def pipeline(self) -> Pipeline:
         from note_archiver.pipeline import Pipeline
 
-        return Pipeline(self.sandbox, self.mover, lambda: self.settings, self._relay)
+        return Pipeline(self.sandbox, self.mover, self.state, lambda: self.settings, self._relay)
 
     def plan(self, scope: Scope, confirm: Confirm, *, output: Path | None = None, dry_run: bool = False) -> Planned:
         from note_archiver.planner import Planner
 
-        planner = Planner(self.pipeline(), self.sandbox, self.settings, self.state, confirm, self.report)
-        return planner.plan(scope, None if dry_run else output or self.plan_path)
+        self._planner = Planner(self.pipeline(), self.sandbox, self.settings, self.state, confirm, self.report)
+        return self._planner.plan(scope, output or self.plan_path, dry_run=dry_run)
+
+    def steering(self) -> Steering:
+        """An editor of the plan, with the means to re-sort it. After `plan`, it goes on from what that studied."""
+        from note_archiver.steering import Steering
+
+        if self._planner and self._planner.drafter and self._planner.drafter.engine:
+            return Steering(self.editor(), self.sandbox, self._planner.pipeline, self._planner.drafter)
+        return Steering(self.editor(), self.sandbox, self.pipeline())
 
     def editor(self) -> PlanEditor:
         from note_archiver.notes.survey import survey
+        from note_archiver.plan.baseline import Baselines
         from note_archiver.plan.details import recall_details
         from note_archiver.plan.editor import PlanEditor
 
         found = survey(self.sandbox, self.settings, scan(self.sandbox, self.report))
         folders = [*found.folders, *found.archives]
-        return PlanEditor(self.plan_path, self.sandbox, self._reader(), folders, recall_details(self.state.name))
+        entries = recall_details(self.state.name)
+        return PlanEditor(self.plan_path, self.sandbox, self._reader(), folders, entries, Baselines(self.state))
 
     def preview(self, plan: Path | None = None) -> Preview:
         self.mover.refuse_if_cut_short()
@@ -94,6 +106,7 @@ class Archiver:
         run = self.mover.apply(preview, accept_unknown=accept_unknown)
         folder_state(self.root)  # the names that it is recognised by have changed
         self._tell_watcher(preview.changes)
+        self._keep_lessons(preview.changes)
         return run.id
 
     def preview_undo(self, run: int | None = None) -> Preview | None:
@@ -128,6 +141,14 @@ class Archiver:
     def _relay(self, event: Event) -> None:
         """To whichever `report` is set by then."""
         self.report(event)
+
+    def _keep_lessons(self, changes: Changes) -> None:
+        from note_archiver.plan.lessons import keep_lessons
+
+        if changes.plan:
+            moves = {move.source: move.target for move in changes.moves if not move.is_attachment}
+            with suppress(OSError):  # the run itself has succeeded
+                keep_lessons(self.state, changes.plan.data, moves)
 
     def _tell_watcher(self, changes: Changes) -> None:
         """A watcher that is stopped must know these notes again, should the user take one back out."""

@@ -1,6 +1,6 @@
 """The one path from a folder's files to decisions about its notes.
 
-    list_files → read_notes → draft      for a plan
+    list_files → read_notes → drafter    for a plan
                             → sort_new   for the watcher
 
 A plan runs it once. The watcher keeps one and runs it again, which costs only what has changed.
@@ -8,30 +8,37 @@ The engine is imported when it is first needed.
 """
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from note_archiver.events import Report
 from note_archiver.moving.corrections import History
 from note_archiver.moving.mover import Mover
 from note_archiver.notes.hubs import hubs
+from note_archiver.notes.names import lineage, parent
 from note_archiver.notes.note import Note, Reader, Reading, is_document
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing, Version, scan
 from note_archiver.notes.survey import Survey, survey
-from note_archiver.plan.model import Entry, Plan, Scope
+from note_archiver.plan.lessons import Lessons
+from note_archiver.plan.model import Entry, Scope
+from note_archiver.plan.scheme import Scheme, named_folders
 from note_archiver.reasons.files import Owned
 from note_archiver.settings import Settings
 from note_archiver.sorting.rules import Corrections
 
 if TYPE_CHECKING:
+    from note_archiver.sorting.draft import Drafter
     from note_archiver.sorting.engine import Engine
 
 DRIFT = 0.05  # the share of filed notes that may change before the folders are learnt anew
-QUICK_TO_PLAN = 2000  # notes. With more, a plan for each arrival would take too long, and the higher bar must do.
 
 
 class Pipeline:
-    def __init__(self, sandbox: Sandbox, mover: Mover, settings: Callable[[], Settings], report: Report) -> None:
+    def __init__(
+        self, sandbox: Sandbox, mover: Mover, state: Path, settings: Callable[[], Settings], report: Report
+    ) -> None:
+        self._state = state
         self._sandbox = sandbox
         self._vault = mover.vault
         self._settings = settings
@@ -68,52 +75,60 @@ class Pipeline:
         self._versions_read = versions
         self.survey.set_aside(hubs(self.reading.notes), Owned.HUB)
         self.corrections = self.history.corrections(self.listing, self.reading.notes, self.survey.is_loose)
+        lessons = Lessons.load(self._state)
+        self.corrections.descriptions = lessons.descriptions
+        self.corrections.answered = lessons.answered.intersection(self.survey.filed)
 
-    def draft(self, scope: Scope) -> Plan:
-        """Decide on every note that may move."""
-        from note_archiver.sorting.draft import draft
+    def scheme(self, into: Sequence[str] = ()) -> Scheme:
+        """What is given before any plan: folders by flag or else by setting, and descriptions from earlier plans."""
+        folders = self.survey.folders
+        typed = named_folders(into or self._settings().into, self._sandbox, self.listing.folders)
+        named = {folder: words for folder, words in self.corrections.descriptions.items() if folder in folders}
+        for folder, words in typed.items():
+            named[folder] = words or self.corrections.descriptions.get(folder, "")
+        # Folders that the user made and has hardly filled yet are their scheme, just as if they had typed them.
+        used = {step for home in set(map(parent, self.survey.filed)) for step in lineage(home)}
+        empty = len(set(folders) - used)
+        return Scheme(named, is_closed=bool(typed) or empty > max(len(self.survey.filed), 1))
 
-        return draft(self.survey, self.reading, self.corrections, scope, self._settings(), self._report)
+    def drafter(self, scope: Scope, scheme: Scheme) -> "Drafter":
+        """Study every note that may move."""
+        from note_archiver.sorting.draft import Drafter
+
+        return Drafter(self.survey, self.reading, self.corrections, scope, scheme, self._settings(), self._report)
 
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
-        """Decide on these loose notes alone, by the engine that is kept."""
-        from note_archiver.sorting.draft import checked
+        """Decide on these loose notes, by the engine that is kept. As in a plan, the other loose notes count too."""
+        from note_archiver.sorting.draft import checked, sortable
 
         if not notes:
             return []
-        engine = self.engine()
-        entries = engine.sort_new(notes) if engine else self._new_engine(notes).sort_loose()
-        return self._no_surer_than_a_plan(checked(entries, self.survey, self.corrections))
+        loose = sortable(self.survey.loose, self.reading)
+        kept = self.engine()
+        engine = kept.with_loose(loose, self.corrections) if kept else self._new_engine(loose)
+        entries, _ = engine.sort(self.scheme())
+        wanted = {note.path for note in notes}
+        return checked((entry for entry in entries if entry.path in wanted), self.survey, self.corrections)
 
     def engine(self) -> "Engine | None":
         """The engine that has learnt the folders, if there are any. It is kept until it is out of date."""
-        from note_archiver.sorting.draft import sortable
-
-        lessons = (self.survey.folders, self.corrections.rejected, self._settings())
+        lessons = (self.survey.folders, self.corrections.hand_filed, self.scheme(), self._settings())
         if lessons != self._learnt_from or self._filed_changes > DRIFT * len(self.survey.filed):
             self._engine = None  # let go of the old one first
             self._learnt_from = None
             if self.survey.folders:
-                returned = [path for path in self.survey.loose if path in self.corrections.rejected]
-                self._engine = self._new_engine(sortable(returned, self.reading))
+                self._engine = self._new_engine([])
             self._learnt_from = lessons
             self._filed_changes = 0
         if self._engine:
             self._engine.corrections = self.corrections
         return self._engine
 
-    def _no_surer_than_a_plan(self, entries: list[Entry]) -> list[Entry]:
-        """Several loose notes together may show that their subject is new, which only a whole plan can see."""
-        by_likeness = {entry.path for entry in entries if entry.sure and entry.by == "engine"}
-        has_company = len(self.survey.loose) > 1
-        if not by_likeness or not has_company or len(self.reading.notes) > QUICK_TO_PLAN:
-            return entries
-        planned = self.draft(Scope()).entries
-        return [planned[entry.path] if entry.path in by_likeness else entry for entry in entries]
-
     def _new_engine(self, loose: Sequence[Note]) -> "Engine":
         from note_archiver.sorting.draft import sortable
         from note_archiver.sorting.engine import Engine
 
         filed = sortable(self.survey.filed, self.reading)
-        return Engine(loose, filed, self.survey.folders, self.corrections, self._settings(), self._report)
+        return Engine(
+            loose, filed, self.survey.folders, self.corrections, self._settings(), self._report, self.scheme()
+        )

@@ -1,7 +1,7 @@
 """One run of `plan`: the pipeline's draft, refined by a model if one is named, then checked and written."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,18 +11,27 @@ from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.survey import Survey
 from note_archiver.pipeline import Pipeline
 from note_archiver.plan.as_json import plan_as_json
+from note_archiver.plan.baseline import Baselines
+from note_archiver.plan.decisions import proposal_for
 from note_archiver.plan.details import remember_details
 from note_archiver.plan.document import overview_in
+from note_archiver.plan.evidence import Shown
 from note_archiver.plan.model import Plan, Scope
+from note_archiver.plan.revision import Edited
 from note_archiver.plan.summary import PlanFile, write_summary
+from note_archiver.plan.versions import PlanVersion
 from note_archiver.reasons import Reason
 from note_archiver.reasons.amounts import file_count, note_count
 from note_archiver.reasons.planning import NoPlan
 from note_archiver.reasons.stages import Stage
+from note_archiver.refiner import Refiner
 from note_archiver.settings import Settings
 
 if TYPE_CHECKING:
     from note_archiver.agent.refine import Outcome
+    from note_archiver.sorting.draft import Drafter
+
+QUESTIONS = 50
 
 
 @dataclass(frozen=True)
@@ -44,7 +53,7 @@ class Planned:
         return plan_as_json(self.plan, asdict(self.outcome.totals) if self.outcome else None)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Planner:
     pipeline: Pipeline
     sandbox: Sandbox
@@ -52,39 +61,71 @@ class Planner:
     state: Path
     confirm: Confirm
     report: Report
+    drafter: "Drafter | None" = None  # of the last plan, which can go on to re-sort it
 
-    def plan(self, scope: Scope, output: Path | None) -> Planned:
-        """With no `output` it is a dry run."""
-        asks_model = bool(self.settings.model or scope.replay)
-        if scope.goal and not asks_model:
+    def plan(self, scope: Scope, path: Path, *, dry_run: bool) -> Planned:
+        if scope.goal and not (self.settings.model or scope.replay):
             raise ArchiverError("A goal needs a model to follow it. Name one with --model, or leave the goal out.")
-        file = PlanFile(output, self.sandbox.root, self.confirm, self.report) if output else None
+        baselines = Baselines(self.state)
+        file = PlanFile(path, self.sandbox.root, self.confirm, self.report, baselines)
+        earlier = PlanVersion.of(file.open_to_refine(), baselines) if scope.refine else None
+        if earlier:
+            everything = scope.everything or earlier.baseline.everything
+            scope = replace(scope, everything=everything, rename=scope.rename or earlier.baseline.rename)
+
         pipeline = self.pipeline
         pipeline.list_files(everything=scope.everything)
         found = pipeline.survey
         if found.loose or (scope.everything and found.filed):
-            if file:
+            if not dry_run:
                 file.make_way()
             pipeline.read_notes()
-        plan = pipeline.draft(scope)
+        plan, edited = self._draft(scope, earlier)
         if not found.loose and not plan.by_folder():
             return Planned(plan, why_nothing=self._why_nothing(found, scope))
-        notes = pipeline.reading.notes
-        outcome = None
-        shown = None
-        if asks_model:
-            from note_archiver.agent.context import ToolContext
-            from note_archiver.agent.refine import refine
+        outcome, shown = self._ask_model(plan, scope)
 
-            context = ToolContext(plan, notes, found, self.sandbox, self.settings)
-            if context.entries():
-                outcome = refine(context, scope, pipeline.corrections.rejected, self.state, self.confirm, self.report)
-                shown = context.shown if plan.model else None
         self.report(Progress(Stage.WRITING_PLAN()))
-        text = write_summary(plan, self.sandbox, notes, found.loose, file, shown)
-        if file:
+        notes = pipeline.reading.notes
+        text = write_summary(plan, self.sandbox, notes, found.loose, None if dry_run else file, shown, edited)
+        if not dry_run:
             remember_details(self.state.name, plan)
         return Planned(plan, text, outcome=outcome)
+
+    def _draft(self, scope: Scope, earlier: PlanVersion | None) -> tuple[Plan, Edited | None]:
+        scheme = self.pipeline.scheme(scope.into)
+        if earlier is None:
+            self.drafter = self.pipeline.drafter(scope, scheme)
+            return self.drafter.plan(self.drafter.completed(scheme), QUESTIONS), None
+        refiner = Refiner.of(self.sandbox, self.pipeline)
+        edited = refiner.read(earlier.document, earlier.baseline)
+        scheme = refiner.scheme(edited, scheme)
+        self.drafter = self.pipeline.drafter(scope, scheme)
+        scheme = refiner.completed(self.drafter, edited, scheme)
+        return self.drafter.plan(scheme, QUESTIONS, refiner.decided(edited)), edited
+
+    def _ask_model(self, plan: Plan, scope: Scope) -> "tuple[Outcome | None, Shown | None]":
+        """It edits the plan in place. Returns how that went, and what it was shown."""
+        if not (self.settings.model or scope.replay):
+            return None, None
+        from note_archiver.agent.context import ToolContext
+        from note_archiver.agent.refine import refine
+
+        pipeline = self.pipeline
+        context = ToolContext(plan, pipeline.reading.notes, pipeline.survey, self.sandbox, self.settings)
+        if not context.entries():
+            return None, None
+        drafted = dict(plan.entries)
+        outcome = refine(context, scope, pipeline.corrections.rejected, self.state, self.confirm, self.report)
+        for path, entry in plan.entries.items():
+            if entry.folder != drafted[path].folder:  # so that refining the plan does not take the model's work back
+                plan.proposals.pop(path, None)
+                if entry.folder:
+                    plan.proposals[path] = proposal_for(entry.folder, entry.ticked)
+        plan.questions = [
+            question for question in plan.questions if plan.entries[question.path] is drafted[question.path]
+        ]
+        return outcome, context.shown if plan.model else None
 
     def _why_nothing(self, found: Survey, scope: Scope) -> Reason:
         if found.filed:

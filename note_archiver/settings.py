@@ -15,7 +15,7 @@ from note_archiver.state import config_file, private, write_atomically
 
 FOLDER_FILE = ".note-archiver.toml"
 # The folder's file may come from someone else, so it cannot say where notes are sent or what is run.
-FOLDER_KEYS = ("inbox", "ignore", "rules", "guidance", "encodings")
+FOLDER_KEYS = ("into", "inbox", "ignore", "rules", "guidance", "encodings")
 ENVIRONMENT_KEYS = ("model", "base_url", "api", "context_tokens", "encoder", "multilingual_encoder")
 # What a request means rests on these, so `extra_body` cannot set them.
 OWN_BODY_FIELDS = ("model", "messages", "input", "instructions", "tools", "stream", "store")
@@ -47,6 +47,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Settings:
+    into: tuple[str, ...] = ()
     inbox: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()

@@ -63,13 +63,14 @@ def test_ticking_drops_the_planners_doubt_and_keeps_the_users_words(root, monkey
     assert (line.count("unsure"), line.endswith("(unsure, ask Kim)")) == (1, True)
 
 
-@pytest.mark.parametrize(("has_cache", "descriptions"), [(True, 1), (False, 2)])
-def test_a_merge_drops_only_a_description_that_is_known_to_be_the_planners(root, has_cache, descriptions):
+@pytest.mark.parametrize(("has_baseline", "descriptions"), [(True, 1), (False, 2)])
+def test_a_merge_drops_only_a_description_that_is_known_to_be_the_planners(root, has_baseline, descriptions):
     write(root, TWO_TOPICS)
     first, second = planned(root).plan.by_folder()
     write(root, {PLAN: text(root, PLAN).replace(f"## {first}\n", f"## {first}\nYour folder is a mess, says Kim.\n")})
-    if not has_cache:
-        shutil.rmtree(cache_dir())
+    shutil.rmtree(cache_dir())
+    if not has_baseline:
+        shutil.rmtree(Archiver(root).state / "baselines")
     Archiver(root).editor().rename_folder(first, second)
     assert (text(root, PLAN).count("New folder"), "says Kim" in text(root, PLAN)) == (descriptions, True)
 

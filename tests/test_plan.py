@@ -12,11 +12,11 @@ from note_archiver.notes.names import legal_name
 from note_archiver.notes.note import Note
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.text import UNPRINTABLE
-from note_archiver.plan.document import parse
 from note_archiver.plan.evidence import Refused
 from note_archiver.plan.model import Entry, Folder, Plan, Quote, Scope
-from note_archiver.plan.render import render
+from note_archiver.plan.parser import parse
 from note_archiver.plan.summary import PlanFile, write_summary
+from note_archiver.plan.versions import composed
 from note_archiver.reasons.agent import ByModel
 from note_archiver.state import data_dir
 from tests.folders import PLAN, about, planned, text, write
@@ -83,7 +83,7 @@ def test_a_notes_text_stays_text(words, name, folder, failure):
     path, folder = UNPRINTABLE.sub("", name) + ".md", legal_name(folder) or "A"
     entry = Entry(path, folder, ticked=True, title=words, quote=words, reason=reason)
     plan = Plan({path: entry}, {folder: Folder((words,))}, others={words: reason}, remarks=[reason], model=words)
-    written = render(plan)
+    written = composed(plan).document.text()
     assert moves(written) == [(folder, path, None)]
     assert not UNPRINTABLE.search(written.replace("\n", ""))
     tokens = MarkdownIt().parse(written.rpartition("<!--")[0])

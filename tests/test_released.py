@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from note_archiver.archiver import Archiver
-from note_archiver.plan.document import is_untouched, parse
+from note_archiver.plan.document import is_untouched
+from note_archiver.plan.parser import parse
 from note_archiver.settings import Rule
 from note_archiver.watching.state_file import StateFile
 from tests.folders import PLAN, files, text, undo, write

@@ -323,5 +323,5 @@ def test_cached_vectors_outlive_their_encoder(root, monkeypatch):
     studied = collection.Collection(
         list(Reader(Sandbox(root)).read(pile(["Garden", "Music"], 4)).notes.values()), Settings(), print
     )
-    assert len(studied.vectors_of([profile(Note("n.md", "A new chord.", ""))])) == 1
+    assert len(studied.vectors_of([Note("n.md", "A new chord.", "")])) == 1
     assert Namer(studied, np.arange(8)).names(np.arange(2, 6))

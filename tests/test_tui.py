@@ -13,7 +13,7 @@ import pytest
 
 from note_archiver.archiver import Archiver
 from note_archiver.choices import ModelChoice
-from note_archiver.plan.document import parse
+from note_archiver.plan.parser import parse
 from note_archiver.tui.app import ArchiverApp
 from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.screens.job import Job

@@ -114,6 +114,8 @@ class Editing:
         is_open = context.survey.may_receive(folder) and context.visibility.shows_folder(folder)
         if not folder or folder == UNPLACED or not is_open:
             raise ToolError(f"Notes cannot go to {typed!r}. Choose another name.")
+        if context.plan.is_closed and folder not in {*context.plan.named, *context.survey.folders}:
+            raise ToolError("The user has named the folders. Use only those in view_draft.")
         if problem := folder_problem(folder, context.sandbox):
             raise ToolError(f"The {problem}. Choose another name.")
         return folder
@@ -136,7 +138,7 @@ class Editing:
 
 def _movable(entries: list[Entry]) -> list[Entry]:
     """What the user has decided, by a rule or by moving a note back, is not the model's to change."""
-    movable = [entry for entry in entries if entry.by != "rule"]
+    movable = [entry for entry in entries if entry.by not in ("rule", "user")]
     if not movable:
         raise ToolError("Not done: no note there is yours to move. The user's own rules and corrections stand.")
     return movable

@@ -13,6 +13,13 @@ from note_archiver.cli.terminal import terminal
 
 @click.command()
 @arguments.folder
+@click.option(
+    "--into",
+    multiple=True,
+    metavar='"NAME[: ABOUT]"',
+    help="A folder to sort into, and what belongs there. Repeat it for each; no other folder is invented.",
+)
+@click.option("--refine", is_flag=True, help="Keep what you decided in the plan, and sort the rest around it.")
 @click.option("--all", "everything", is_flag=True, help="Review the notes that are in folders too.")
 @click.option("--rename", is_flag=True, help="Propose titles for notes named like a1.md.")
 @click.option("--goal", default="", metavar="TEXT", help='Tell the model how to sort: "by project".')
@@ -25,6 +32,8 @@ from note_archiver.cli.terminal import terminal
 @arguments.as_json
 def plan(
     folder: Path,
+    into: tuple[str, ...],
+    refine: bool,
     everything: bool,
     rename: bool,
     goal: str,
@@ -44,7 +53,8 @@ def plan(
         archiver = Archiver(folder, out.report, model=model, base_url=base_url)
         if interruption := archiver.interruption():
             out.say(interruption)
-        planned = archiver.plan(Scope(everything, rename, goal, replay), out.confirm, output=output, dry_run=dry_run)
+        scope = Scope(everything, rename, goal, replay, into=into, refine=refine)
+        planned = archiver.plan(scope, out.confirm, output=output, dry_run=dry_run)
         if as_json:
             out.json(planned.as_json())
         elif planned.text:

@@ -12,7 +12,7 @@ from note_archiver.notes.names import base, folded, parent, says_nothing
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.text import decode
-from note_archiver.plan.document import parse
+from note_archiver.plan.parser import parse
 from note_archiver.sorting.rules import Corrections
 
 RECENT = 30 * 86400

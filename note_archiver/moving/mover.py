@@ -21,7 +21,7 @@ from note_archiver.moving.undo import compile_undo
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.survey import inboxes
-from note_archiver.plan.document import parse
+from note_archiver.plan.parser import parse
 from note_archiver.plan.summary import read_plan
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings

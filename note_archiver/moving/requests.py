@@ -7,8 +7,9 @@ from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.names import PLAN_NAME, FolderSpellings, folded, join, new_name
 from note_archiver.notes.scan import why_unlisted
-from note_archiver.plan.document import ARROW, Document, Item
+from note_archiver.plan.document import Document, Item
 from note_archiver.plan.evidence import folder_problem
+from note_archiver.plan.parser import ARROW
 from note_archiver.reasons import Reason
 from note_archiver.reasons.moving import Held, Skipped
 

@@ -11,6 +11,7 @@ def plan_as_json(plan: Plan, usage: object = None) -> dict[str, object]:
         "usage": usage,
         "remarks": list(map(str, plan.remarks)),
         "notes": [_note(entry) for entry in plan.entries.values()],
+        "questions": [question.path for question in plan.questions],
         "folders": _folders(plan),
         "other_files": {path: str(reason) for path, reason in plan.others.items()},
         "duplicates": plan.duplicates,

@@ -1,10 +1,9 @@
 """The user's edits to the plan file, made for them. Each is saved at once and can be stepped back."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError
@@ -13,14 +12,16 @@ from note_archiver.notes.note import Reader
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
 from note_archiver.notes.search import NoteTexts
-from note_archiver.plan.details import Details
-from note_archiver.plan.document import Document, Item, Section, parse
+from note_archiver.plan.baseline import Baselines
+from note_archiver.plan.document import Document, Item, Section
 from note_archiver.plan.evidence import folder_problem
 from note_archiver.plan.markup import CODE_SPAN, span_text
 from note_archiver.plan.model import Entry
 from note_archiver.plan.render import commentary
-from note_archiver.plan.sections import add_lines, left_in_place, remove_notes
+from note_archiver.plan.scheme import named_folders
+from note_archiver.plan.sections import add_lines, described, left_in_place, remove_notes
 from note_archiver.plan.summary import read_plan
+from note_archiver.plan.versions import PlanVersion, Revision
 from note_archiver.state import write_atomically
 
 STEPS_KEPT = 200
@@ -33,6 +34,7 @@ class Line:
     item: Item
     folder: str | None  # None if it is left in place
     known: Entry | None
+    is_users: bool = False  # else the planner may still move it
 
     @property
     def path(self) -> str:
@@ -53,16 +55,21 @@ class Line:
 
 class PlanEditor:
     def __init__(
-        self, file: Path, sandbox: Sandbox, reader: Reader, existing: Collection[str], details: Details
+        self,
+        file: Path,
+        sandbox: Sandbox,
+        reader: Reader,
+        existing: Collection[str],
+        entries: Mapping[str, Entry],
+        baselines: Baselines,
     ) -> None:
         self.file = file
         self.existing = set(existing)
         self._sandbox = sandbox
-        self._details = details
-        self._entries = dict(details.entries)  # these follow a folder that is renamed
-        self._version: Version | None = None
-        self._document = Document([])
-        self._earlier: deque[list[Section]] = deque(maxlen=STEPS_KEPT)
+        self._baselines = baselines
+        self._on_disk: Version | None = None
+        self.state = PlanVersion(Document([]), entries=entries)
+        self._earlier: deque[PlanVersion] = deque(maxlen=STEPS_KEPT)
         self.texts = NoteTexts(sandbox, reader)
         self.folders: dict[str | None, list[Item]] = {}
         self.problem: str | None = None  # with a folder that was typed by hand
@@ -70,17 +77,19 @@ class PlanEditor:
 
     def reload(self) -> bool:
         """Take in edits made by hand. True if there were any."""
-        version = Version.of(self.file.stat()) if self.file.exists() else None
-        if version == self._version:
+        on_disk = Version.of(self.file.stat()) if self.file.exists() else None
+        if on_disk == self._on_disk:
             return False
-        self._document = parse(read_plan(self.file)) if version else Document([])
-        self._version = version
+        read = PlanVersion.of(read_plan(self.file), self._baselines) if on_disk else PlanVersion(Document([]))
+        self.state = replace(read, entries=self.state.entries)
+        self._on_disk = on_disk
         self._earlier.clear()  # stepping back would discard them
         self._index()
         return True
 
     def line(self, item: Item, folder: str | None) -> Line:
-        return Line(item, folder, self._entries.get(item.path))
+        is_users = folder is not None and not self._is_planners(item, folder)
+        return Line(item, folder, self.state.entries.get(item.path), is_users)
 
     def lines(self, keep: Callable[[str | None, Item], bool]) -> list[tuple[str | None, Item]]:
         return [(folder, item) for folder, items in self.folders.items() for item in items if keep(folder, item)]
@@ -90,10 +99,17 @@ class PlanEditor:
         return [(name, item) for name in inside for item in self.folders[name]]
 
     def doubtful(self) -> list[Line]:
-        """Unticked, and not by the user's own choice."""
+        """Unticked, and not known to be so by the user's own choice."""
         unticked = self.lines(lambda folder, item: folder is not None and not item.ticked)
         lines = [self.line(item, folder) for folder, item in unticked]
-        return [line for line in lines if not (line.known and line.known.ticked)]
+        return [line for line in lines if not line.is_users] if self.state.baseline.lines else lines
+
+    def description(self, folder: str) -> str:
+        return next((each.description for each in self.state.document.sections if _is_of(each, folder)), "")
+
+    def is_users(self, folder: str) -> bool:
+        """Whether the user made or named this folder."""
+        return folder in self.existing or self.state.baseline.headings.get(folder, folder in self.folders)
 
     def destinations(self) -> list[str]:
         folders = {step for folder in (*self.folders, *self.existing) for step in lineage(folder or "")}
@@ -104,7 +120,12 @@ class PlanEditor:
         return self._sandbox.locate(path) if path else str(self.file)
 
     def tick(self, paths: Collection[str], ticked: bool) -> None:
-        self._change(set(paths), self._ticked if ticked else partial(replace, ticked=False))
+        def change(item: Item) -> Item:
+            if ticked and not item.ticked:
+                return self._chosen(item)
+            return replace(item, ticked=ticked)
+
+        self._change(set(paths), change)
 
     def rename_note(self, path: str, name: str) -> None:
         if any(item.path == path for item in self.folders.get(None, ())):
@@ -113,19 +134,30 @@ class PlanEditor:
         self._change({path}, lambda item: replace(item, rename=None if rename == base(path) else rename))
 
     def move(self, paths: Collection[str], folder: str) -> None:
+        """Tick these notes for the folder, as the user's own choice. One that is there already keeps its place."""
         folder = self._checked(folder)
         wanted = set(paths)
         with self._editing() as sections:
-            moving = self.lines(lambda _, item: item.path in wanted)
-            items = [Item(item.path, True) if old is None else self._ticked(item) for old, item in moving]
-            remove_notes(sections, wanted)
-            add_lines(sections, folder, items)
+            moving = self.lines(lambda old, item: item.path in wanted and old != folder)
+            items = [self._chosen(Item(item.path, False) if old is None else item) for old, item in moving]
+            remove_notes(sections, {item.path for item in items})
+            _change_items(sections, wanted, self._chosen)
+            if items:
+                add_lines(sections, folder, items)
 
-    def create_folder(self, folder: str) -> str:
-        folder = self._checked(folder)
+    def create_folder(self, typed: str) -> str:
+        """`Name`, or `Name: what belongs there`."""
+        ((name, description),) = named_folders([typed], self._sandbox, self.destinations()).items()
+        with self._editing() as sections:
+            add_lines(sections, name, [])
+            if description:
+                _describe(sections, name, description)
+        return name
+
+    def describe(self, folder: str, description: str) -> None:
         with self._editing() as sections:
             add_lines(sections, folder, [])
-        return folder
+            _describe(sections, folder, " ".join(description.split()))
 
     def rename_folder(self, old: str, new: str) -> str:
         """Its subfolders go along. To a name that the plan has already, this is a merge."""
@@ -141,18 +173,27 @@ class PlanEditor:
                     continue
                 if any(other.folder == name for other in sections):
                     sections.remove(section)
-                    kept = [line for line in section.lines if line and line not in self._details.descriptions]
+                    kept = [line for line in section.lines if line and line not in self.state.baseline.prose]
                     add_lines(sections, name, kept)
                 else:
                     sections[sections.index(section)] = replace(section, folder=name)
-        for path, entry in self._entries.items():
-            folder = entry.folder and renamed(entry.folder)
-            runner_up = entry.runner_up and renamed(entry.runner_up)
-            if (folder, runner_up) != (entry.folder, entry.runner_up):
-                self._entries[path] = replace(entry, folder=folder, runner_up=runner_up)
         return new
 
+    def take(self, revision: Revision) -> bool:
+        """Write what follows from a step. False if the plan has changed since the revision was begun."""
+        if self.reload() or revision.before is not self.state:
+            return False
+        is_only_looking = not self._earlier and _same_lines(revision.before.document, revision.after.document)
+        if is_only_looking:  # that must not rewrite the file
+            self.state = replace(self.state, entries=revision.after.entries, questions=revision.after.questions)
+            return True
+        self._save(revision.after, revision.mode)
+        if revision.is_own_step or not self._earlier:
+            self._earlier.append(revision.before)
+        return True
+
     def step_back(self) -> bool:
+        """Take back the last step, with all that followed from it."""
         if self.reload() or not self._earlier:
             return False
         self._save(self._earlier[-1])
@@ -161,10 +202,7 @@ class PlanEditor:
 
     def _change(self, paths: set[str], change: Callable[[Item], Item]) -> None:
         with self._editing() as sections:
-            for place, section in enumerate(sections):
-                if section.paths & paths:
-                    lines = [change(x) if isinstance(x, Item) and x.path in paths else x for x in section.lines]
-                    sections[place] = replace(section, lines=lines)
+            _change_items(sections, paths, change)
 
     def _checked(self, typed: str, respelling: str = "") -> str:
         folder = self._sandbox.typed_folder(typed)
@@ -176,32 +214,40 @@ class PlanEditor:
     @contextmanager
     def _editing(self) -> Iterator[list[Section]]:
         self.reload()
-        if self._version is None:
+        if self._on_disk is None:
             raise ArchiverError("The plan is gone. Make a new one.")
-        before = self._document.sections
-        sections = list(before)
+        before = self.state
+        sections = list(before.document.sections)
         yield sections
-        self._save(sections)
+        self._save(replace(before, document=Document(sections)))
         self._earlier.append(before)
 
-    def _ticked(self, item: Item) -> Item:
-        """The doubt that the planner wrote on its line goes, and the user's own words stay."""
-        entry = self._details.entries.get(item.path)
-        if item.ticked or entry is None or entry.ticked:
-            return replace(item, ticked=True)
-        doubting = commentary(entry)
-        certain = commentary(replace(entry, ticked=True))
-        return replace(item, ticked=True, rest=item.rest.replace(doubting, certain, 1))
+    def _is_planners(self, item: Item, folder: str) -> bool:
+        written = self.state.baseline.lines.get(item.path)
+        if written is None or (written.ticked, written.checksum) != (item.ticked, item.checksum):
+            return False
+        return written.folder == folder or written.folder not in self.folders  # its heading was renamed
 
-    def _save(self, sections: list[Section]) -> None:
-        document = Document(sections)
-        write_atomically(self.file, document.text())
-        self._document = document
-        self._version = Version.of(self.file.stat())
+    def _chosen(self, item: Item) -> Item:
+        """Ticked, and marked as the user's choice. Words of the user's own on the line stay as they are."""
+        written = self.state.baseline.lines.get(item.path)
+        entry = replace(self.state.entries.get(item.path, Entry(item.path)), rename=item.rename)
+        rest = commentary(replace(entry, by="user"))
+        if item.rest and (written is None or written.checksum != item.checksum):
+            planners = commentary(entry)
+            rest = item.rest.replace(planners, rest, 1) if planners else item.rest
+        return replace(item, ticked=True, rest=rest)
+
+    def _save(self, version: PlanVersion, mode: int | None = None) -> None:
+        if version.stamp and version.baseline is not self.state.baseline:
+            self._baselines.save(version.stamp, version.baseline)
+        write_atomically(self.file, version.document.text(), mode)
+        self.state = version
+        self._on_disk = Version.of(self.file.stat())
         self._index()
 
     def _index(self) -> None:
-        sections = self._document.sections
+        sections = self.state.document.sections
         self.folders = {}
         for section in sections:
             if section.folder is not None:
@@ -212,3 +258,25 @@ class PlanEditor:
         in_use = {section.plain_folder for section in sections if section.ticked} - {""}
         problems = (folder_problem(folder, self._sandbox) for folder in sorted(in_use))
         self.problem = next(filter(None, problems), None)
+
+
+def _is_of(section: Section, folder: str) -> bool:
+    return section.folder is not None and section.plain_folder == folder
+
+
+def _same_lines(one: Document, other: Document) -> bool:
+    """Whether the two have the same under their folders' headings."""
+    texts = [[section.text.strip() for section in each.sections if section.folder is not None] for each in (one, other)]
+    return texts[0] == texts[1]
+
+
+def _describe(sections: list[Section], folder: str, description: str) -> None:
+    place = next(place for place, section in enumerate(sections) if _is_of(section, folder))
+    sections[place] = described(sections[place], description)
+
+
+def _change_items(sections: list[Section], paths: set[str], change: Callable[[Item], Item]) -> None:
+    for place, section in enumerate(sections):
+        if section.paths & paths:
+            lines = [change(line) if isinstance(line, Item) and line.path in paths else line for line in section.lines]
+            sections[place] = replace(section, lines=lines)

@@ -55,7 +55,7 @@ def folder_problem(folder: str, sandbox: Sandbox) -> str | None:
 
 
 def _entry_problems(entry: Entry, note: Note | None) -> Iterator[str]:
-    if entry.folder is None:
+    if entry.folder is None or entry.by == "user":  # the user needs no evidence
         return
     if note is None:
         yield f"{entry.path} was not read"

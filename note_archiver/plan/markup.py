@@ -15,6 +15,18 @@ PLAIN_HEADING = re.compile(
         )*""",
     re.VERBOSE,
 )
+PLAIN_SENTENCE = re.compile(
+    r"""(?: [^\W_] | [ ,;'()，。、；：]
+          | %(?!%)       # two would open a comment in Obsidian
+          | [.:](?!\S)   # before a letter, these might make a link
+        )*""",
+    re.VERBOSE,
+)
+
+
+def inert(sentence: str) -> str:
+    """As it is, or in a code span if it might be taken for markup."""
+    return sentence if PLAIN_SENTENCE.fullmatch(sentence) else code(sentence)
 
 
 def code(text: str) -> str:

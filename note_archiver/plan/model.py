@@ -1,14 +1,15 @@
 """The plan as a value, before it is written."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from note_archiver.notes.names import base, join
 from note_archiver.plan.tree import tree_order
 from note_archiver.reasons import Reason
 
-Author = Literal["engine", "rule", "model"]
+Author = Literal["engine", "rule", "model", "user"]
 FAINT = 0.2
 
 
@@ -21,6 +22,8 @@ class Scope:
     goal: str = ""
     replay: Path | None = None  # a trace whose replies stand in for the model
     max_tokens: int | None = None
+    into: tuple[str, ...] = ()  # the folders to use, each as `Name` or `Name: what belongs there`
+    refine: bool = False  # keep what the user decided in the plan that is there
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Entry:
     runner_up: str | None = None
     similar: tuple[str, ...] = ()
     by: Author = "engine"
+    accuracy: float | None = None  # how often the user's own filed notes were placed rightly at this confidence
 
     def __post_init__(self) -> None:
         """The engine computes with NumPy, whose numbers and truth values JSON refuses."""
@@ -54,6 +58,21 @@ class Entry:
         if self.folder is None:
             return False
         return join(self.folder, self.rename or base(self.path)) != self.path
+
+
+class Proposal(NamedTuple):
+    """Where topic discovery put a note. It stays there until what the user says outweighs that."""
+
+    folder: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Question:
+    """Where does this note belong?"""
+
+    path: str
+    options: tuple[str, ...]  # the likeliest folders, best first
 
 
 @dataclass(frozen=True)
@@ -80,9 +99,14 @@ class Plan:
     model: str = ""  # its name, if one had a hand in the plan
     model_summary: str = ""
     remarks: list[Reason] = field(default_factory=list)
+    named: dict[str, str] = field(default_factory=dict)  # the user's folders in the scheme, and their descriptions
+    proposals: dict[str, Proposal] = field(default_factory=dict)
+    is_closed: bool = False  # no folder may be invented
+    scope: Scope = field(default_factory=Scope)
+    questions: list[Question] = field(default_factory=list)
 
-    def by_folder(self) -> dict[str, list[Entry]]:
-        grouped: dict[str, list[Entry]] = {}
+    def by_folder(self, also: Iterable[str] = ()) -> dict[str, list[Entry]]:
+        grouped: dict[str, list[Entry]] = {folder: [] for folder in also}
         for entry in self.entries.values():
             if entry.folder is not None:
                 grouped.setdefault(entry.folder, []).append(entry)

@@ -1,11 +1,11 @@
 """Edits to a plan's sections. They go by its syntax alone, so its prose may be in any language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from note_archiver.notes.note import is_note
-from note_archiver.plan.document import Item, Section
-from note_archiver.plan.markup import CODE_SPAN, span_text
+from note_archiver.plan.document import DESCRIPTION, Item, Section
+from note_archiver.plan.markup import CODE_SPAN, inert, span_text
 
 COLONS = (":", "：")
 
@@ -52,6 +52,34 @@ def add_lines(sections: list[Section], folder: str, lines: Sequence[str | Item])
     if lines and not ends_in_a_note:
         old.append("")
     sections[place] = replace(sections[place], lines=[*old, *lines, ""])
+
+
+def without_folders(
+    sections: Sequence[Section], is_dropped: Callable[[str], bool], own_prose: Collection[str]
+) -> tuple[list[Section], set[str]]:
+    """The sections that remain, and the notes that lost their lines. The user's remarks stay, as commentary."""
+    kept = []
+    paths: set[str] = set()
+    for section in sections:
+        if section.folder is None or not is_dropped(section.plain_folder):
+            kept.append(section)
+            continue
+        paths |= section.paths
+        remarks = [line for line in section.lines if isinstance(line, str) and line.strip() and line not in own_prose]
+        remarks = [line for line in remarks if not DESCRIPTION.match(line)]
+        if remarks:
+            kept.append(Section(None, [f"# {inert(section.plain_folder)}", "", *remarks, ""]))
+    return kept, paths
+
+
+def described(section: Section, description: str) -> Section:
+    """With this in place of the quoted lines above its notes."""
+    above = [line for line in section.introduction if not DESCRIPTION.match(line)]
+    while above and not above[-1].strip():
+        above.pop()
+    if description:
+        above += ["", f"> {inert(description)}"]
+    return replace(section, lines=[*above, "", *section.lines[len(section.introduction) :]])
 
 
 def _is_about(line: str | Item | None, paths: Collection[str]) -> bool:

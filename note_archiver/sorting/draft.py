@@ -1,16 +1,19 @@
-"""The local planner: from a folder to a draft plan."""
+"""The local planner: from a folder's notes and a scheme to a draft plan."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from note_archiver.events import Report
-from note_archiver.notes.names import parent
+from note_archiver.notes.names import parent, top_level
 from note_archiver.notes.note import Note, Reading, is_note
 from note_archiver.notes.privacy import why_not_sorted
 from note_archiver.notes.survey import Survey
-from note_archiver.plan.model import Entry, Folder, Plan, Scope
+from note_archiver.plan.model import Entry, Folder, Plan, Proposal, Scope
+from note_archiver.plan.scheme import Scheme
 from note_archiver.reasons import Reason
 from note_archiver.reasons.sorting import Placed
 from note_archiver.settings import Settings
@@ -23,43 +26,146 @@ from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections, as_declined
 
 
-def draft(
-    survey: Survey, reading: Reading, corrections: Corrections, scope: Scope, settings: Settings, report: Report
-) -> Plan:
-    plan = Plan(existing=frozenset(survey.folders) | survey.archives, remarks=list(survey.remarks))
-    entries = []
-    for path, reason in _staying(survey, reading).items():
-        if is_note(path) and survey.is_loose(path):
-            entries.append(Entry(path, reason=reason))
-        else:
-            plan.others[path] = reason
-    loose = sortable(survey.loose, reading)
-    filed = sortable(survey.filed, reading)
-    settled = corrections.approved | corrections.rejected.keys()
+class Drafter:
+    """Studies the notes once. After that, a plan for another scheme is quick."""
 
-    def study(dumps: set[str]) -> Engine:
-        """The notes in a dumping ground are sorted as if they were loose."""
-        dumped = [note for note in filed if parent(note.path) in dumps and note.path not in settled]
-        if not dumped and not loose:
-            dumps = set()  # or there might be nothing left to study
-        kept = [note for note in filed if parent(note.path) not in dumps]
-        folders = [folder for folder in survey.folders if folder not in dumps]
-        return Engine(loose + dumped, kept, folders, corrections, settings, report)
+    def __init__(
+        self,
+        survey: Survey,
+        reading: Reading,
+        corrections: Corrections,
+        scope: Scope,
+        scheme: Scheme,
+        settings: Settings,
+        report: Report,
+    ) -> None:
+        self._survey = survey
+        self._reading = reading
+        self._corrections = corrections
+        self._scope = scope
+        self._keywords: dict[str, Folder] = {}
+        self._renamed: dict[str, str | None] = {}
+        loose = sortable(survey.loose, reading)
+        filed = sortable(survey.filed, reading)
+        settled = corrections.approved | corrections.hand_filed
 
-    if loose or (scope.everything and filed):
-        dumps = named_dumps(survey.folders) if scope.everything else set()
-        engine = study(dumps)
-        if scope.everything and (mixed := mixed_dumps(engine)):
-            engine = study(dumps | mixed)
-        decided = [_explained(entry, len(engine.loose)) for entry in engine.sort_loose()]
-        if scope.everything:
-            decided += review(engine, settled)
-        entries += checked(decided, survey, corrections)
-        if scope.rename:
-            entries = [renamed(entry, reading.notes[entry.path]) if entry.ticked else entry for entry in entries]
-        _describe(plan, entries, engine)
-    plan.entries = {entry.path: entry for entry in sorted(entries, key=lambda entry: entry.path)}
-    return plan
+        def study(dumps: set[str]) -> Engine:
+            """The notes in a dumping ground are sorted as if they were loose."""
+            dumps = dumps - scheme.named.keys()
+            dumped = [note for note in filed if parent(note.path) in dumps and note.path not in settled]
+            if not dumped and not loose:
+                dumps = set()  # or there might be nothing left to study
+            kept = [note for note in filed if parent(note.path) not in dumps]
+            folders = [folder for folder in survey.folders if folder not in dumps]
+            return Engine(loose + dumped, kept, folders, corrections, settings, report, scheme)
+
+        self.engine: Engine | None = None
+        self._reviewed: list[Entry] = []
+        if loose or (scope.everything and filed):
+            dumps = named_dumps(survey.folders) if scope.everything else set()
+            self.engine = study(dumps)
+            if scope.everything and (mixed := mixed_dumps(self.engine)):
+                self.engine = study(dumps | mixed)
+            if scope.everything:
+                self._reviewed = review(self.engine, settled)
+
+    def can_read(self, scheme: Scheme) -> bool:
+        """False if the scheme has names in a language that another encoder should be tried for."""
+        names = [f"{folder} {description}" for folder, description in scheme.named.items()]
+        return self.engine is None or not self.engine.collection.embedder.would_change_for(names)
+
+    def completed(self, scheme: Scheme, *, unplaced: Collection[str] = (), known: Collection[str] = ()) -> Scheme:
+        """With proposals for the notes whose folder is gone, and for new ones: all that are not `known`."""
+        if self.engine is None:
+            return scheme
+        new = {path for path in self.engine.loose.paths if path not in known}
+        scheme = self.engine.join_topics(scheme, new.union(unplaced))
+        return self.allowed(self.engine.discover(scheme, new), scheme)
+
+    def allowed(self, scheme: Scheme, before: Scheme) -> Scheme:
+        """A new topic may be called Journal, like a folder that is not ours to file into."""
+        refused = {folder for folder in scheme.folders - before.folders if not self._survey.may_receive(folder)}
+        proposals = dict(scheme.proposals)
+        for path, (folder, confidence) in scheme.proposals.items() if refused else ():
+            if folder in refused:
+                top = top_level(folder)
+                notes = "notes" if top.isascii() else "笔记"
+                proposals[path] = Proposal(f"{top} {notes}{folder.removeprefix(top)}", confidence)
+        return replace(scheme, proposals=proposals)
+
+    def plan(self, scheme: Scheme, question_count: int, decided: Mapping[str, Entry] | None = None) -> Plan:
+        """`decided` are the user's own entries, which take the place of any others."""
+        survey = self._survey
+        plan = Plan(
+            scope=self._scope,
+            existing=frozenset(survey.folders) | survey.archives,
+            remarks=list(survey.remarks),
+            named=dict(scheme.named),
+            proposals=dict(scheme.proposals),
+            is_closed=scheme.is_closed,
+        )
+        entries = []
+        for path, reason in self._staying.items():
+            if is_note(path) and survey.is_loose(path):
+                entries.append(Entry(path, reason=reason))
+            else:
+                plan.others[path] = reason
+        if self.engine:
+            placed, plan.questions = self.engine.sort(scheme, question_count)
+            entries += map(self._finished, checked(placed + self._reviewed, survey, self._corrections))
+        plan.entries = {entry.path: entry for entry in sorted(entries, key=lambda entry: entry.path)}
+        for path, entry in (decided or {}).items():
+            known = plan.entries.get(path, entry)
+            plan.entries[path] = replace(entry, title=known.title, quote=known.quote)
+            plan.others.pop(path, None)
+        plan.questions = [question for question in plan.questions if question.path in plan.entries]
+        if self.engine:
+            self._describe(plan, self.engine)
+        return plan
+
+    @cached_property
+    def _staying(self) -> dict[str, Reason]:
+        """The files that a plan lists without sorting them, and why."""
+        staying = dict(self._survey.staying)
+        for path in self._survey.loose:
+            if path in self._reading.notes and (reason := why_not_sorted(self._reading.notes[path])):
+                staying[path] = reason
+        return staying | self._reading.failed
+
+    def _finished(self, entry: Entry) -> Entry:
+        if entry.folder is None and not entry.reason:
+            is_too_few = self.engine and len(self.engine.loose) < tuning.MIN_PILE
+            return replace(entry, reason=Placed.TOO_FEW() if is_too_few else Placed.ALONE())
+        if self._scope.rename and entry.ticked:
+            if entry.path not in self._renamed:
+                self._renamed[entry.path] = renamed(entry, self._reading.notes[entry.path]).rename
+            return replace(entry, rename=self._renamed[entry.path])
+        return entry
+
+    def _describe(self, plan: Plan, engine: Engine) -> None:
+        members = defaultdict(list)
+        for entry in plan.entries.values():
+            if entry.folder and entry.is_a_lead and entry.path in self._row_of:
+                members[entry.folder].append(self._row_of[entry.path])
+        for folder in members.keys() - self._keywords.keys():
+            self._keywords[folder] = Folder(keywords(engine.collection, np.array(members[folder])))
+        plan.folders = {folder: self._keywords[folder] for folder in members}
+        plan.remarks += engine.collection.embedder.remarks
+        plan.remarks += filter(None, [engine.record])
+        exact, near = self._duplicates
+        plan.duplicates = [group for group in exact if not plan.entries.keys().isdisjoint(group)]
+        plan.near_duplicates = [group for group in near if not plan.entries.keys().isdisjoint(group)]
+
+    @cached_property
+    def _row_of(self) -> dict[str, int]:
+        assert self.engine
+        return {path: row for row, path in enumerate(self.engine.collection.paths.tolist())}
+
+    @cached_property
+    def _duplicates(self) -> tuple[list[list[str]], list[list[str]]]:
+        assert self.engine
+        count = len(self.engine.loose) + len(self.engine.filed)
+        return duplicates(self.engine.collection.notes[:count], self.engine.collection.profiles[:count])
 
 
 def sortable(paths: Iterable[str], reading: Reading) -> list[Note]:
@@ -69,51 +175,5 @@ def sortable(paths: Iterable[str], reading: Reading) -> list[Note]:
 
 def checked(entries: Iterable[Entry], survey: Survey, corrections: Corrections) -> list[Entry]:
     """The last word on the engine's entries, for a plan and for the watcher alike."""
-    kept = []
-    for entry in entries:
-        allowed = _in_allowed_folder(entry, survey)
-        if survey.is_loose(allowed.path) or allowed.goes_somewhere:
-            kept.append(as_declined(allowed, corrections))
-    return kept
-
-
-def _staying(survey: Survey, reading: Reading) -> dict[str, Reason]:
-    """The files that a plan lists without sorting them, and why."""
-    staying = dict(survey.staying)
-    for path in survey.loose:
-        if path in reading.notes and (reason := why_not_sorted(reading.notes[path])):
-            staying[path] = reason
-    return staying | reading.failed
-
-
-def _explained(entry: Entry, loose_count: int) -> Entry:
-    if entry.folder is not None or entry.reason:
-        return entry
-    return replace(entry, reason=Placed.TOO_FEW() if loose_count < tuning.MIN_PILE else Placed.ALONE())
-
-
-def _in_allowed_folder(entry: Entry, survey: Survey) -> Entry:
-    """A topic may be called Journal, like a folder that is not ours to file into."""
-    if entry.folder is None or entry.by != "engine" or survey.may_receive(entry.folder):
-        return entry
-    top, slash, rest = entry.folder.partition("/")
-    notes = "notes" if top.isascii() else "笔记"
-    return replace(entry, folder=f"{top} {notes}{slash}{rest}")
-
-
-def _describe(plan: Plan, entries: list[Entry], engine: Engine) -> None:
-    collection = engine.collection
-    row_of = {path: row for row, path in enumerate(collection.paths)}
-    members: dict[str, list[int]] = {}
-    for entry in entries:
-        if entry.folder and entry.is_a_lead:
-            members.setdefault(entry.folder, []).append(row_of[entry.path])
-    plan.folders = {folder: Folder(keywords(collection, np.array(rows))) for folder, rows in members.items()}
-    plan.remarks += collection.embedder.remarks
-    plan.remarks += filter(None, [engine.record])
-    count = len(engine.loose) + len(engine.filed)
-    planned = {entry.path for entry in entries}
-    plan.duplicates, plan.near_duplicates = (
-        [group for group in groups if not planned.isdisjoint(group)]
-        for groups in duplicates(collection.notes[:count], collection.profiles[:count])
-    )
+    kept = (entry for entry in entries if survey.is_loose(entry.path) or entry.goes_somewhere)
+    return [as_declined(entry, corrections) for entry in kept]

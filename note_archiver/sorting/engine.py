@@ -1,29 +1,34 @@
-"""A folder's notes, studied once, and an entry of the plan for any of them."""
+"""A folder's notes, studied once, and then sorted by any scheme."""
 
-from collections import defaultdict
+import copy
+from collections import Counter
+from collections.abc import Collection as Paths
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from note_archiver.events import Progress, Report
-from note_archiver.notes.names import FolderSpellings, base, folded, parent, top_level
+from note_archiver.notes.names import FolderSpellings
 from note_archiver.notes.note import Note
-from note_archiver.plan.model import Entry
+from note_archiver.plan.model import Entry, Proposal, Question
+from note_archiver.plan.scheme import Scheme
 from note_archiver.reasons import Reason
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
 from note_archiver.sorting import tuning
+from note_archiver.sorting.filing.classifier import Classifier, Placements
 from note_archiver.sorting.filing.filer import Filer
+from note_archiver.sorting.filing.loose import LooseNotes
 from note_archiver.sorting.filing.prototypes import prototype
+from note_archiver.sorting.filing.questions import best_questions
 from note_archiver.sorting.quoting import with_quotes
 from note_archiver.sorting.rules import Corrections, overruled
-from note_archiver.sorting.text.subjects import subject_named
-from note_archiver.sorting.text.words import terms
-from note_archiver.sorting.topics.tree import Assignment, find_topics
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, even_sample
-from note_archiver.sorting.vectors.collection import Collection, profiles_of
-from note_archiver.sorting.vectors.similarity import Vectors
+from note_archiver.sorting.topics.discovery import discover
+from note_archiver.sorting.topics.reshaping import Reshaper
+from note_archiver.sorting.vectors.arrays import Rows
+from note_archiver.sorting.vectors.collection import Collection
 
 
 class Engine:
@@ -35,23 +40,42 @@ class Engine:
         corrections: Corrections,
         settings: Settings,
         report: Report,
+        scheme: Scheme = Scheme(),  # noqa: B008  (it is frozen)
     ) -> None:
+        """`folders` are those on disk. The first `scheme` only helps to choose the vocabulary and the encoder."""
         self.corrections = corrections
+        self.folders = folders
         self._settings = settings
         self._report = report
-        self._folders = folders
-        self._spellings = FolderSpellings(folders)
 
-        notes = [*loose, *filed, *map(prototype, folders)]
-        example_count = min(len(filed) + len(folders), tuning.SAMPLE_NOTES)
-        self.collection = Collection(notes, settings, report, example_count)
-        self.loose = np.arange(len(loose))
+        on_disk = [prototype(folder, corrections.descriptions.get(folder, "")) for folder in folders]
+        named = [prototype(*folder) for folder in scheme.named.items()]
+        learners = len(filed) + len(folders)
+        if scheme.is_closed:  # names need the encoder as much as examples do
+            learners += len(loose)
+        self.collection = Collection(
+            [*loose, *filed, *on_disk, *named],
+            settings,
+            report,
+            examples=min(learners, tuning.SAMPLE_NOTES),
+            names=[f"{folder} {description}" for folder, description in scheme.named.items()],
+        )
         self.filed = np.arange(len(filed)) + len(loose)
-        self._prototypes = np.arange(len(folders)) + len(loose) + len(filed)
         self.filer: Filer | None = None
         if folders:
             report(Progress(Stage.LEARNING()))
-            self.filer = Filer(self.collection, self.filed, self._prototypes, corrections.rejected)
+            prototypes = np.arange(len(folders)) + len(loose) + len(filed)
+            self.filer = Filer(self.collection, self.filed, prototypes, corrections.hand_filed)
+        self._placed: list[tuple[str | None, bool]]
+        self._take_loose(np.arange(len(loose)))
+
+    def with_loose(self, notes: Sequence[Note], corrections: Corrections) -> "Engine":
+        """An engine for other loose notes, which does not study the filed ones again."""
+        other = copy.copy(self)
+        other.corrections = corrections
+        other.collection = self.collection.extended(notes)
+        other._take_loose(np.arange(len(notes)) + len(self.collection.notes))
+        return other
 
     @property
     def record(self) -> Reason | None:
@@ -61,104 +85,142 @@ class Engine:
             return None
         return self.filer.calibration.record
 
-    def sort_loose(self) -> list[Entry]:
-        """Into the user's folders where they fit, and into new ones where several fit none."""
-        if not len(self.loose):
-            return []
-        vectors = self.collection.vectors.take(self.loose)
-        entries = self._file(self.collection.notes[: len(vectors)], vectors, self._novelty(vectors))
+    def join_topics(self, scheme: Scheme, among: Paths[str]) -> Scheme:
+        """The scheme, with those of these notes that are like a proposed folder's notes proposed for it too."""
+        joining = [path for path in self.loose.paths if path in among and path not in scheme.proposals]
+        if not joining or not scheme.proposals:
+            return scheme
+        examples = {path: folder for path, (folder, sure) in scheme.proposals.items() if sure >= tuning.TICK_CONFIDENCE}
+        placements = self._classifier.place(Scheme(scheme.named, {**examples, **scheme.answers}))
+        proposed = set(examples.values())
+        proposals = dict(scheme.proposals)
+        for path in joining:
+            place = self.loose.place_of[path]
+            if placements.folders[place] in proposed:
+                proposals[path] = Proposal(placements.folders[place], float(placements.confidence[place]))
+        return replace(scheme, proposals=proposals)
+
+    def reshaper(self, scheme: Scheme) -> Reshaper:
+        return Reshaper(self.loose, scheme, self._classifier.place(scheme).folders.tolist(), set(self.folders))
+
+    def discover(self, scheme: Scheme, among: Paths[str]) -> Scheme:
+        """The scheme, with new folders proposed for those of these notes that fit none."""
+        if scheme.is_closed or not among:
+            return scheme
         self._report(Progress(Stage.FINDING_TOPICS()))
-        entries = self._with_new_folders(entries)
-        return with_quotes(self.collection, self.filed, entries, self.collection.profiles[: len(vectors)], vectors)
-
-    def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
-        """File notes that came after the study, without repeating it."""
-        profiles = profiles_of(notes, self._report)
-        vectors = self.collection.vectors_of(profiles)
-        entries = self._file(notes, vectors, self._novelty(vectors))
-        return with_quotes(self.collection, self.filed, entries, profiles, vectors)
-
-    def _file(self, notes: Sequence[Note], vectors: Vectors, novelty: Matrix) -> list[Entry]:
-        paths = [note.path for note in notes]
-        if self.filer:
-            guesses = self.filer.file(paths, vectors, novelty, self.corrections.rejected)
-        else:
-            guesses = [Entry(path) for path in paths]
-        entries = []
-        for guess, note in zip(guesses, notes, strict=True):
-            entry = overruled(guess, note, self._settings.rules, self.corrections)
-            if entry.by == "rule" and entry.folder:
-                entry = replace(entry, folder=self._spellings.of(entry.folder))
-            entries.append(entry)
-        return entries
-
-    def _novelty(self, loose: Vectors) -> Matrix:
-        """The share of each loose note's nearest notes that are loose too."""
-        if not len(self.filed) or len(loose) < 2:
-            return np.zeros(len(loose))
-        share_filed = len(self.filed) / (len(loose) + len(self.filed))
-        sample = even_sample(np.arange(len(loose) + len(self.filed)), tuning.SAMPLE_NOTES)
-        loose_sample = sample[sample < len(loose)]
-        filed_sample = self.filed[sample[len(loose_sample) :] - len(loose)]
-        compared = loose.take(loose_sample).followed_by(self.collection.vectors.take(filed_sample))
-        nearest, _ = loose.nearest(compared, tuning.NEAR_NOTES + 1)
-        novelty: Matrix = (nearest[:, 1:] < len(loose_sample)).mean(axis=1)  # the first is the note itself
-        return novelty * min(1.0, 2 * share_filed)  # when nearly all is loose, loose neighbours mean nothing
-
-    def _with_new_folders(self, entries: list[Entry]) -> list[Entry]:
-        is_open = [not entry.ticked and not entry.reason for entry in entries]
+        placements = self._classifier.place(scheme)
         # Notes that are all secret, or all markup, are alike only in having no words.
-        has_words = [bool(profile.quotes) for profile in self.collection.profiles[: len(entries)]]
-        unplaced = np.flatnonzero(np.logical_and(is_open, has_words))
-        if len(unplaced) < (tuning.MIN_NEW_FOLDER if self.filer else tuning.MIN_PILE):
-            return entries
-        assignments = find_topics(self.collection, unplaced, np.concatenate([self.loose, self.filed]))
-        members = defaultdict(list)
-        for row, assignment in assignments.items():
-            members[top_level(assignment.folder)].append(row)
+        unplaced = [
+            place
+            for place, path in enumerate(self.loose.paths)
+            if path in among
+            and path not in scheme.answers
+            and not placements.ticked[place]
+            and self.collection.profiles[self.loose.rows[place]].quotes
+            and not self._ruled[place]
+        ]
+        guesses = {place: placements.folders[place] for place in unplaced}
+        proposals = discover(self.loose, guesses, sorted({*self.folders, *scheme.folders}))
+        return replace(scheme, proposals={**scheme.proposals, **proposals})
 
-        entries = list(entries)
-        for topic, rows in sorted(members.items()):
-            if self.filer and not self._deserves_a_folder(np.array(rows)):
-                continue
-            top = self._existing_name(topic, {entries[row].folder or "" for row in rows})
-            for row in rows:
-                if assignments[row].confidence >= tuning.TICK_CONFIDENCE or not entries[row].folder:
-                    entries[row] = self._assigned(entries[row], assignments[row], top)
-        return entries
+    def sort(self, scheme: Scheme, question_count: int = 0) -> tuple[list[Entry], list[Question]]:
+        """An entry for each loose note, and the questions whose answers would teach most."""
+        if not len(self.loose):
+            return [], []
+        placements = self._classifier.place(scheme)
+        answers = self.loose.by_place(scheme.answers)
+        asked = self._to_ask(placements, answers, question_count).tolist()
 
-    def _deserves_a_folder(self, rows: Rows) -> bool:
-        """Several notes that are much more like one another than like anything filed."""
-        if len(rows) < tuning.MIN_NEW_FOLDER:
-            return False
-        group = self.collection.vectors.take(even_sample(rows, tuning.SAMPLE_NOTES))
-        examples = even_sample(np.concatenate([self.filed, self._prototypes]), tuning.SAMPLE_NOTES)
-        _, to_group = group.nearest(group, tuning.MIN_NEW_FOLDER)
-        _, to_examples = group.nearest(self.collection.vectors.take(examples), tuning.MIN_NEW_FOLDER - 1)
-        together = to_group[:, 1:].mean()
-        return bool(together > tuning.MIN_SCORE and together > tuning.NEW_FOLDER_LEAD * to_examples.mean())
+        # Entries are slow to make, so one is made again only when its note moves.
+        now = list(zip(placements.folders.tolist(), placements.ticked.tolist(), strict=True))
+        stale = [place for place, placed in enumerate(now) if placed != self._placed[place]]
+        for place, entry in zip(stale, self._make_entries(stale, placements), strict=True):
+            self._entries[place] = entry
+        self._placed = list(now)
 
-    def _assigned(self, entry: Entry, assignment: Assignment, top: str) -> Entry:
-        below = assignment.folder.removeprefix(top_level(assignment.folder))
-        return replace(
-            entry,
-            folder=self._spellings.of(top + below),
-            ticked=assignment.confidence >= tuning.TICK_CONFIDENCE,
-            confidence=assignment.confidence,
-            runner_up=entry.folder or assignment.runner_up,
-            similar=tuple(self.collection.paths[assignment.similar]),
-        )
+        entries = list(self._entries)
+        folders = [answers.get(place, entry.folder) for place, entry in enumerate(entries)]
+        questions = [Question(entries[place].path, self._options(place, folders, placements)) for place in asked]
+        return entries, questions
 
-    def _existing_name(self, topic: str, guesses: set[str]) -> str:
-        """The user's folder for this subject, or one that its notes are like and its name holds: Zod for Zod Schema."""
-        if folded(topic) in map(folded, self._folders):
-            return topic
-        subject = subject_named(topic)
-        for folder in self._folders:
-            if subject and not parent(folder) and subject_named(folder) is subject:
-                return folder
-        for folder in sorted(guesses):
-            words = set(terms(base(folder)))
-            if words and words <= set(terms(topic)):
-                return folder
-        return topic
+    def _take_loose(self, rows: Rows) -> None:
+        self.loose = LooseNotes(self.collection, rows, self.filed)
+        self._classifier = Classifier(self.loose, self.filer, self.corrections.rejected)
+        self._entries = [Entry(path) for path in self.loose.paths]
+        self._placed = [("", False)] * len(rows)  # the folder and the tick that each entry was made for
+        # What a rule or a correction decides is neither asked about, nor part of a new topic.
+        self._ruled = [self._overruled(Entry(path), place).by == "rule" for place, path in enumerate(self.loose.paths)]
+
+    def _overruled(self, entry: Entry, place: int) -> Entry:
+        note = self.collection.notes[self.loose.rows[place]]
+        entry = overruled(entry, note, self._settings.rules, self.corrections)
+        if entry.by == "rule" and entry.folder:
+            return replace(entry, folder=self._spellings.of(entry.folder))
+        return entry
+
+    @cached_property
+    def _spellings(self) -> FolderSpellings:
+        return FolderSpellings(self.folders)
+
+    def _make_entries(self, places: list[int], placements: Placements) -> list[Entry]:
+        if not places:
+            return []
+        folders = placements.folders[places].tolist()
+        similar = self.filer.similar(self.loose.vectors.take(np.array(places)), folders) if self.filer else None
+        entries = []
+        for index, place in enumerate(places):
+            entry = Entry(
+                self.loose.paths[place],
+                folders[index],
+                ticked=placements.ticked[place],
+                confidence=placements.confidence[place],
+                runner_up=placements.runners_up[place],
+                similar=similar[index] if similar else (),
+            )
+            if entry.folder and not entry.similar:
+                entry = self._with_neighbours(entry, place, placements)
+            entries.append(self._overruled(self._calibrated(entry, placements.filed_log_odds[place]), place))
+        return with_quotes(self.collection, entries, self.loose.rows[places], self._members(placements))
+
+    def _calibrated(self, entry: Entry, log_odds: float) -> Entry:
+        if not self.filer or not entry.ticked or log_odds == -np.inf:
+            return entry
+        threshold = self.filer.calibration.threshold
+        if len(self.loose) <= max(tuning.NEAR_NOTES, tuning.FEW_LOOSE * len(self.filed)):  # no novelty can show
+            threshold += tuning.LONE_NOTE_CAUTION
+        accuracy = self.filer.calibration.accuracy_at(log_odds) if self.record else None
+        return replace(entry, sure=log_odds >= threshold, accuracy=accuracy)
+
+    def _with_neighbours(self, entry: Entry, place: int, placements: Placements) -> Entry:
+        """In a folder with no notes yet, the other loose notes show what a note is like and where else it could go."""
+        neighbours = self.loose.neighbours_of(place)
+        similar = tuple(self.loose.paths[other] for other in neighbours[: tuning.SIMILAR_SHOWN])
+        rivals = Counter(folder for folder in placements.folders[neighbours] if folder and folder != entry.folder)
+        runner_up = rivals.most_common(1)[0][0] if rivals else entry.runner_up
+        return replace(entry, similar=similar, runner_up=runner_up)
+
+    def _members(self, placements: Placements) -> dict[str | None, list[int]]:
+        """The rows of the notes that are in each folder, or will be."""
+        members: dict[str | None, list[int]] = {}
+        rows = np.concatenate([self.loose.rows[: len(self.loose)], self.filed])
+        folders = np.concatenate([placements.folders, self.collection.folders[self.filed]])
+        for row, folder in zip(rows.tolist(), folders.tolist(), strict=True):
+            members.setdefault(folder, []).append(row)
+        return members
+
+    def _to_ask(self, placements: Placements, answers: dict[int, str | None], count: int) -> Rows:
+        is_open = ~np.array(self._ruled)
+        is_open[list(answers)] = False
+        places = np.flatnonzero(is_open)
+        if not count or not len(places):
+            return places[:0]
+        doubts = 1 - placements.confidence[places] + tuning.LEAST_DOUBT
+        return best_questions(self.loose.vectors, places, doubts, np.array(list(answers), np.intp), count)
+
+    def _options(self, place: int, folders: list[str | None], placements: Placements) -> tuple[str, ...]:
+        """The likeliest folders for a note, best first."""
+        nearby = Counter(folders[other] for other in self.loose.neighbours_of(place))
+        ranked = [folders[place], self._entries[place].runner_up, *(folder for folder, _ in nearby.most_common())]
+        known = set(folders) | set(self.folders)
+        ranked = [*(folder for folder in ranked if folder in known), placements.runners_up[place]]
+        return tuple(dict.fromkeys(filter(None, ranked)))[: tuning.OPTIONS_SHOWN]

@@ -11,7 +11,7 @@ from note_archiver.plan.model import Entry
 from note_archiver.reasons.sorting import Placed
 from note_archiver.sorting import tuning
 from note_archiver.sorting.engine import Engine
-from note_archiver.sorting.filing.classifier import Prediction
+from note_archiver.sorting.filing.choices import confidence
 from note_archiver.sorting.quoting import with_quotes
 from note_archiver.sorting.text.subjects import subject_named
 from note_archiver.sorting.text.words import terms
@@ -58,34 +58,37 @@ def review(engine: Engine, settled: set[str]) -> list[Entry]:
     collection = engine.collection
     predictions = engine.filer.left_out(engine.filed)
     paths = collection.paths[engine.filed].tolist()
-    merges = _merges(paths, predictions)
+    merges = _merges(paths, predictions.folders.tolist())
     threshold = np.clip(engine.filer.calibration.threshold, tuning.MISFILED_THRESHOLD, tuning.HIGHEST_THRESHOLD)
 
     found: dict[int, Entry] = {}
-    for row, path, prediction in zip(engine.filed.tolist(), paths, predictions, strict=True):
+    for place, (row, path) in enumerate(zip(engine.filed.tolist(), paths, strict=True)):
+        better = predictions.folders[place]
+        log_odds = predictions.log_odds[place]
         folder = parent(path)
         if path in settled:
             continue
         if folder in merges:
             found[row] = Entry(path, merges[folder], reason=Placed.MERGEABLE())
-        elif top_level(prediction.folder) != top_level(folder) and prediction.log_odds >= 1:
+        elif top_level(better) != top_level(folder) and log_odds >= 1:
             found[row] = Entry(
                 path,
-                prediction.folder,
-                ticked=bool(prediction.log_odds >= threshold),
-                confidence=prediction.confidence,
+                better,
+                ticked=bool(log_odds >= threshold),
+                confidence=float(confidence(log_odds)),
                 reason=Placed.MISFILED(),
                 runner_up=folder,
             )
     if not found:
         return []
-    vectors = collection.vectors.take(np.array(list(found)))
-    similar = engine.filer.similar(vectors, [entry.folder or "" for entry in found.values()])
+    rows = np.array(list(found))
+    similar = engine.filer.similar(collection.vectors.take(rows), [entry.folder or "" for entry in found.values()])
     entries = [replace(entry, similar=alike) for entry, alike in zip(found.values(), similar, strict=True)]
-    return with_quotes(collection, engine.filed, entries, [collection.profiles[row] for row in found], vectors)
+    members = {folder: engine.filer.notes_in(folder or "").tolist() for folder in {entry.folder for entry in entries}}
+    return with_quotes(collection, entries, rows, members)
 
 
-def _merges(paths: list[str], predictions: list[Prediction]) -> dict[str, str]:
+def _merges(paths: list[str], predictions: list[str]) -> dict[str, str]:
     """From each folder that could be merged to the larger one beside it."""
     sizes = Counter(map(parent, paths))
     merges = _confused(paths, predictions, sizes) | _synonymous(sizes)
@@ -105,10 +108,10 @@ def _synonymous(sizes: Counter[str]) -> dict[str, str]:
     return merges
 
 
-def _confused(paths: list[str], predictions: list[Prediction], sizes: Counter[str]) -> dict[str, str]:
+def _confused(paths: list[str], predictions: list[str], sizes: Counter[str]) -> dict[str, str]:
     """Folders whose notes are often taken for each other's."""
     pairs = zip(paths, predictions, strict=True)
-    mistakes = Counter((parent(path), prediction.folder) for path, prediction in pairs)
+    mistakes = Counter((parent(path), prediction) for path, prediction in pairs)
     merges: dict[str, str] = {}
     for (small, large), count in mistakes.most_common():
         if count < 2 or parent(small) != parent(large) or (sizes[small], small) >= (sizes[large], large):

@@ -20,6 +20,12 @@ class Corrections:
     undone: set[str] = field(default_factory=set)  # went back with a whole plan, which says little about any one
     declined: dict[str, str] = field(default_factory=dict)  # the folder that each was left unticked under
     approved: set[str] = field(default_factory=set)  # lately put where they are by a plan that the user applied
+    answered: set[str] = field(default_factory=set)  # put where they are by the user's own word in a plan
+    descriptions: dict[str, str] = field(default_factory=dict)  # of folders, from the plans that were applied
+
+    @property
+    def hand_filed(self) -> set[str]:
+        return self.answered | self.rejected.keys()
 
 
 def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corrections) -> Entry:

@@ -12,7 +12,8 @@ from note_archiver.notes.names import PLAN_NAME, base, folded, says_nothing
 from note_archiver.notes.note import Note, is_note
 from note_archiver.notes.scan import Listing, Version
 from note_archiver.pipeline import Pipeline
-from note_archiver.plan.document import is_untouched, parse
+from note_archiver.plan.document import is_untouched
+from note_archiver.plan.parser import parse
 from note_archiver.plan.summary import read_plan
 from note_archiver.reasons import Reason
 from note_archiver.reasons.sorting import Placed

@@ -1,100 +1,170 @@
-"""Which of the given folders a note belongs in: first the top-level one, then each step down."""
+"""Where each loose note belongs, given a scheme.
 
-import math
-from collections import defaultdict
+Four kinds of evidence meet in one table of scores: filed notes, folder names, discovered topics and the user's answers.
+"""
+
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from note_archiver.notes.names import lineage
+from note_archiver.plan.scheme import Scheme
 from note_archiver.sorting import tuning
-from note_archiver.sorting.filing.ridge import Ridge
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, top_k
-from note_archiver.sorting.vectors.similarity import Vectors
+from note_archiver.sorting.filing.choices import Choices, Predictions, confidence, way_to
+from note_archiver.sorting.filing.filer import Filer
+from note_archiver.sorting.filing.loose import LooseNotes
+from note_archiver.sorting.filing.names import Names
+from note_archiver.sorting.vectors.arrays import Matrix, even_sample
 
 
-@dataclass(frozen=True)
-class Prediction:
-    folder: str
-    log_odds: float  # that the top-level folder is right
-    score: float  # about 1 for a typical note of that folder, 0 for a stranger
-    runner_up: str | None
-    subfolder_is_clear: bool = True
+class Placements(NamedTuple):
+    """Each has a value for each loose note."""
 
-    @property
-    def confidence(self) -> float:
-        """One half where a note just deserves a tick."""
-        return 1 / (1 + math.exp(tuning.TICK_LOG_ODDS - self.log_odds))
+    folders: Matrix
+    ticked: Matrix
+    confidence: Matrix
+    runners_up: Matrix
+    filed_log_odds: Matrix  # what the filed notes alone say for that folder; only this is calibrated
 
 
 class Classifier:
-    def __init__(self, vectors: Vectors, examples: Mapping[int, str], emphasis: Mapping[int, float]) -> None:
-        """`examples` gives the folder of each example, by its row in `vectors`."""
-        choices: dict[str, dict[int, str]] = defaultdict(dict)  # in each folder, where each example goes next
-        for row, folder in sorted(examples.items()):
-            steps = lineage(folder)
-            for above, step in zip(["", *steps], [*steps, folder], strict=True):
-                choices[above][row] = step
-        self._levels: dict[str, Ridge] = {}
-        for above, next_steps in choices.items():
-            if not above or len(set(next_steps.values())) > 1:
-                weights = np.array([emphasis.get(row, 1) for row in next_steps])
-                self._levels[above] = Ridge(vectors, np.array(list(next_steps)), list(next_steps.values()), weights)
+    def __init__(self, loose: LooseNotes, filer: Filer | None, rejected: Mapping[str, str]) -> None:
+        """`rejected` gives, by path, the folder that the user took a note out of."""
+        self._loose = loose
+        self._filer = filer
+        self._rejected = {loose.place_of[path]: folder for path, folder in rejected.items() if path in loose.place_of}
+        self._on_disk = filer.examples.choices.folders if filer else []
+        homes = Counter(loose.collection.folders[loose.filed].tolist())
+        self._sizes: Counter[str] = Counter()
+        for folder, count in homes.items():
+            self._sizes.update(dict.fromkeys(lineage(folder), count))
 
-    @property
-    def top_folder_count(self) -> int:
-        return len(self._levels[""].folders)
+    def place(self, scheme: Scheme) -> Placements:
+        count = len(self._loose)
+        choices = Choices([*scheme.folders, *self._on_disk])
+        if not choices.folders:
+            nowhere = np.full(count, None)
+            return Placements(nowhere, np.zeros(count, bool), np.zeros(count), nowhere, np.full(count, -np.inf))
+        answers = self._loose.by_place(scheme.answers)
+        proposed, proposed_confidence = self._proposals(scheme)
 
-    def stranger_log_odds(self) -> Matrix:
-        """What each example would have got, had its own top-level folder not been there."""
-        return _log_odds(self._levels[""].stranger_scores)
+        by_filed = self._by_filed_notes(choices)
+        by_names = self._by_names(choices, scheme)
+        by_topics = _by_topics(choices.taken(proposed), proposed_confidence, by_filed, by_names)
+        before = np.fmax(np.fmax(by_filed, by_topics), by_names)
+        gains = self._by_answers(choices, answers, before)
+        found = choices.predict((before + gains)[:count])
 
-    def predict(
-        self, vectors: Vectors, rows: Rows | None = None, rejected: Mapping[int, str] | None = None
-    ) -> list[Prediction]:
-        """`rejected` names, by place, a folder that the user took the note out of."""
-        return self._descend("", vectors, rows, rejected or {})
+        penalties = self._novelty_penalties(answers)
+        is_filled = np.array([self._is_filled(folder) for folder in found.folders.tolist()])
+        chances = confidence(found.log_odds - np.where(is_filled, penalties, tuning.UNFILLED_CAUTION))
+        chances[found.scores < tuning.MIN_SCORE] /= 2  # like no folder at all
+        # Until another folder wins, a discovered topic keeps its confidence, and answers can only add to that.
+        stays = found.folders == proposed[:count]
+        top_columns = choices.columns_in[""]
+        won = (gains[:count] * choices.taken(found.folders))[:, top_columns].sum(axis=1)
+        confirmed = np.minimum(proposed_confidence[:count] + np.maximum(won, 0) / tuning.TOPIC_HOLD, 1)
+        chances[stays] = confirmed[stays]
 
-    def _descend(
-        self, above: str, vectors: Vectors, rows: Rows | None, rejected: Mapping[int, str]
-    ) -> list[Prediction]:
-        level = self._levels[above]
-        scores = level.scores(vectors, rows)
-        for place, folder in rejected.items():
-            scores[place, level.folders == folder] = -1
-        predictions = _best(scores, level.folders.tolist())
+        ticked = (chances >= tuning.TICK_CONFIDENCE) & ~self._like_a_rejected_note(found.folders)
+        return Placements(found.folders, ticked, chances, found.runners_up, self._backing(found, penalties))
 
-        places_by_folder = defaultdict(list)
-        for place, prediction in enumerate(predictions):
-            if prediction.folder != above and prediction.folder in self._levels:
-                places_by_folder[prediction.folder].append(place)
-        for folder, places in places_by_folder.items():
-            inner_rows = None if rows is None else rows[places]
-            inner_rejected = {index: rejected[place] for index, place in enumerate(places) if place in rejected}
-            inner = self._descend(folder, vectors.take(np.array(places)), inner_rows, inner_rejected)
-            for place, deeper in zip(places, inner, strict=True):
-                predictions[place] = _joined(predictions[place], deeper)
-        return predictions
+    def _is_filled(self, folder: str) -> bool:
+        return self._sizes[folder] >= tuning.FEW_EXAMPLES
+
+    def _proposals(self, scheme: Scheme) -> tuple[Matrix, Matrix]:
+        """The folder and the confidence of each row, or None and 0."""
+        folders = np.full(len(self._loose.rows), None)
+        confidences = np.zeros(len(folders))
+        for place, proposal in self._loose.by_place(scheme.proposals).items():
+            folders[place], confidences[place] = proposal
+        return folders, confidences
+
+    @cached_property
+    def _filed_scores(self) -> Matrix:
+        assert self._filer
+        choices = self._filer.examples.choices
+        scores = self._filer.examples.scores(self._loose.vectors, self._loose.rows)
+        for place, folder in self._rejected.items():
+            into_folder = way_to(folder)[-2:][0]
+            if into_folder in choices.column:
+                scores[place, choices.column[into_folder]] = -1
+        return scores
+
+    @cached_property
+    def _filed_predictions(self) -> Predictions:
+        assert self._filer
+        return self._filer.examples.choices.predict(self._filed_scores[: len(self._loose)])
+
+    def _by_filed_notes(self, choices: Choices) -> Matrix:
+        scores = np.zeros((len(self._loose.rows), len(choices.all)), np.float32)
+        if self._filer and len(self._loose.filed):
+            columns = [choices.column[choice] for choice in self._filer.examples.choices.all]
+            scores[:, columns] = self._filed_scores
+        return scores
+
+    def _by_names(self, choices: Choices, scheme: Scheme) -> Matrix:
+        """NaN, which is no evidence, but for the folders that are described, or named and nearly empty."""
+        scores = np.full((len(self._loose.rows), len(choices.all)), np.nan, np.float32)
+        given = [*scheme.named, *self._on_disk]
+        known_by_name = {folder for folder in given if scheme.named.get(folder) or not self._is_filled(folder)}
+        if not known_by_name:
+            return scores
+        # The other folders that are in the running take their share, so that a name wins only what it fits best.
+        rivals = scheme.folders | (set(self._filed_predictions.folders) if self._filer else set())
+        folders = sorted(known_by_name | rivals)
+        chances = self._names.scores({folder: scheme.named.get(folder, "") for folder in folders})
+        ways = choices.taken(folder if folder in known_by_name else None for folder in folders)
+        columns = ways.any(axis=0)
+        scores[:, columns] = chances @ ways[:, columns]
+        return scores
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._loose)
+
+    def _by_answers(self, choices: Choices, answers: dict[int, str | None], before: Matrix) -> Matrix:
+        """What was wrong about the answered notes is taken to be wrong about their like, by ridge regression."""
+        if not answers:
+            return np.zeros_like(before)
+        places = even_sample(np.array(sorted(answers)), tuning.SAMPLE_NOTES)
+        folders = [answers[place] for place in places.tolist()]
+        errors = (choices.taken(folders) - before[places]) * choices.faced(folders)
+        answered = self._loose.vectors.take(places)
+        gains = answered.regression(errors, self._loose.vectors)
+        gains[places] = errors
+        return self._loose.smoothed(gains, tuning.ANSWER_SPREAD)
+
+    def _novelty_penalties(self, answers: dict[int, str | None]) -> Matrix:
+        """Notes whose nearest notes are loose too are likely to be on a subject that has no folder yet."""
+        novelty = self._loose.novelty(settled=[place for place, folder in answers.items() if folder])
+        return np.asarray(tuning.NOVELTY_PENALTY * np.maximum(novelty - tuning.USUAL_NOVELTY, 0))
+
+    def _backing(self, found: Predictions, penalties: Matrix) -> Matrix:
+        if not self._filer:
+            return np.full(len(penalties), -np.inf)
+        alone = self._filed_predictions
+        agrees = (alone.folders == found.folders) & alone.subfolder_is_clear
+        return np.where(agrees, alone.log_odds - penalties, -np.inf)
+
+    def _like_a_rejected_note(self, folders: Matrix) -> Matrix:
+        """Whether each note is more like one that the user took back out of its folder than like any there."""
+        result = np.zeros(len(folders), bool)
+        vectors = self._loose.collection.vectors
+        for returned, unwanted in self._rejected.items():
+            places = np.flatnonzero(folders == unwanted)
+            if self._filer and len(places):
+                compared = np.append(self._loose.rows[returned], self._filer.notes_in(unwanted))
+                similarity = self._loose.vectors.take(places).similarity(vectors.take(compared))
+                result[places] |= similarity.argmax(axis=1) == 0
+        return result
 
 
-def _best(scores: Matrix, folders: list[str]) -> list[Prediction]:
-    columns = zip(top_k(scores, 2).tolist(), _log_odds(scores).tolist(), scores.max(axis=1).tolist(), strict=True)
-    return [
-        Prediction(folders[first], log_odds, score, folders[others[0]] if others else None)
-        for (first, *others), log_odds, score in columns
-    ]
-
-
-def _log_odds(scores: Matrix) -> Matrix:
-    """They rise with the best score, and fall with its rival's."""
-    ordered = np.sort(scores, axis=1)
-    best = ordered[:, -1]
-    rival = ordered[:, :-1].max(axis=1, initial=0)
-    return np.asarray(tuning.BEST_SCORE_SLOPE * best - tuning.RIVAL_SCORE_SLOPE * rival + tuning.LOG_ODDS_INTERCEPT)
-
-
-def _joined(outer: Prediction, inner: Prediction) -> Prediction:
-    is_clear = inner.subfolder_is_clear and inner.log_odds >= tuning.LOWEST_THRESHOLD
-    runner_up = outer.runner_up if is_clear and outer.runner_up else inner.runner_up
-    return replace(outer, folder=inner.folder, runner_up=runner_up, subfolder_is_clear=is_clear)
+def _by_topics(ways: Matrix, confidences: Matrix, by_filed: Matrix, by_names: Matrix) -> Matrix:
+    """A proposed folder leads what the filed notes and its own name say, by more the surer discovery was."""
+    level = np.fmax(by_filed, by_names * ways).max(axis=1, initial=0)
+    lead = level + tuning.TOPIC_HOLD * np.maximum(confidences, tuning.LEAST_DOUBT)
+    return np.where(ways, lead[:, None], np.nan).astype(np.float32)

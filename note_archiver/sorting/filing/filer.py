@@ -1,89 +1,50 @@
-"""Filing notes into the user's own folders."""
+"""What the folders on disk teach. It is learnt once, whatever the user goes on to say."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection as Paths
+from collections.abc import Sequence
 
 import numpy as np
 
-from note_archiver.plan.model import Entry
 from note_archiver.sorting import tuning
-from note_archiver.sorting.filing.calibration import calibrate
-from note_archiver.sorting.filing.classifier import Classifier, Prediction
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, even_sample
+from note_archiver.sorting.filing.calibration import Calibration
+from note_archiver.sorting.filing.choices import Predictions
+from note_archiver.sorting.filing.examples import Examples
+from note_archiver.sorting.vectors.arrays import Rows, even_sample
 from note_archiver.sorting.vectors.collection import Collection
 from note_archiver.sorting.vectors.similarity import Vectors
 
 
 class Filer:
-    def __init__(self, collection: Collection, filed: Rows, prototypes: Rows, rejected: Mapping[str, str]) -> None:
-        """`rejected` gives, by path, the folder that the user took a note out of."""
+    def __init__(self, collection: Collection, filed: Rows, prototypes: Rows, hand_filed: Paths[str]) -> None:
+        """`hand_filed` are the paths of notes that the user put right, or answered a question about."""
         self._collection = collection
         self._filed = filed
-        examples = {row: collection.folders[row] for row in [*filed.tolist(), *prototypes.tolist()]}
-        emphasis = {row: tuning.CORRECTION_WEIGHT for row in examples if collection.paths[row] in rejected}
-        emphasis |= dict.fromkeys(prototypes.tolist(), tuning.PROTOTYPE_WEIGHT)
-        self._classifier = Classifier(collection.vectors, examples, emphasis)
+        rows = np.concatenate([filed, prototypes])
+        emphasis = np.full(len(rows), tuning.PROTOTYPE_WEIGHT)
+        is_hand_filed = [path in hand_filed for path in collection.paths[filed]]
+        emphasis[: len(filed)] = np.where(is_hand_filed, tuning.CORRECTION_WEIGHT, 1)
+        self.examples = Examples(collection.vectors, rows, collection.folders[rows].tolist(), emphasis)
 
         sample = even_sample(filed, tuning.SAMPLE_NOTES)
-        self.calibration = calibrate(self._classifier, self.left_out(sample), collection.folders[sample].tolist())
+        self.calibration = Calibration(self.examples, self.left_out(sample), collection.folders[sample].tolist())
 
-    def left_out(self, rows: Rows) -> list[Prediction]:
+    def left_out(self, rows: Rows) -> Predictions:
         """Where each of these filed notes would go if it were new."""
-        return self._classifier.predict(self._collection.vectors.take(rows), rows)
+        return self.examples.choices.predict(self.examples.scores(self._collection.vectors.take(rows), rows))
 
-    def file(self, paths: Sequence[str], vectors: Vectors, novelty: Matrix, rejected: Mapping[str, str]) -> list[Entry]:
-        """An entry for each note. Its `novelty`, from 0 to 1, is the sign that its subject has no folder yet."""
-        taken_out = {place: rejected[path] for place, path in enumerate(paths) if path in rejected}
-        predictions = self._classifier.predict(vectors, rejected=taken_out)
-        folders = [prediction.folder for prediction in predictions]
-        similar = self.similar(vectors, folders)
-        is_unwanted = self._like_a_rejected_note(vectors, folders, rejected)
-        penalties = tuning.NOVELTY_PENALTY * np.maximum(novelty - tuning.USUAL_NOVELTY, 0)
-        threshold = self.calibration.threshold
-        if len(paths) <= tuning.NEAR_NOTES:  # too few to show each other's novelty
-            threshold += tuning.LONE_NOTE_CAUTION
-
-        entries = []
-        for place, prediction in enumerate(predictions):
-            prediction = replace(prediction, log_odds=prediction.log_odds - float(penalties[place]))
-            is_likely = prediction.log_odds >= tuning.TICK_LOG_ODDS and prediction.score >= tuning.MIN_SCORE
-            ticked = is_likely and not is_unwanted[place]
-            entry = Entry(
-                paths[place],
-                prediction.folder,
-                ticked=ticked,
-                sure=ticked and prediction.subfolder_is_clear and prediction.log_odds >= threshold,
-                confidence=prediction.confidence,
-                runner_up=prediction.runner_up,
-                similar=similar[place],
-            )
-            entries.append(entry)
-        return entries
-
-    def similar(self, vectors: Vectors, folders: Sequence[str]) -> list[tuple[str, ...]]:
+    def similar(self, vectors: Vectors, folders: Sequence[str | None]) -> list[tuple[str, ...]]:
         """For each note, the filed notes most like it in or under its folder."""
         found: list[tuple[str, ...]] = [()] * len(vectors)
-        paths = self._collection.paths
-        for folder in set(folders):
+        for folder in set(filter(None, folders)):
             places = np.flatnonzero([other == folder for other in folders])
-            inside = self._filed[[path.startswith(f"{folder}/") for path in paths[self._filed]]]
-            inside = even_sample(inside, tuning.SAMPLE_NOTES)
+            inside = self.notes_in(folder)
             if len(inside):
                 nearest, _ = vectors.take(places).nearest(self._collection.vectors.take(inside), tuning.SIMILAR_SHOWN)
                 for place, row in zip(places, nearest, strict=True):
-                    found[place] = tuple(paths[inside[row]])
+                    found[place] = tuple(self._collection.paths[inside[row]])
         return found
 
-    def _like_a_rejected_note(self, vectors: Vectors, folders: Sequence[str], rejected: Mapping[str, str]) -> Matrix:
-        """Whether each note is more like one that the user took back out of its folder than like any there."""
-        collection = self._collection
-        result = np.zeros(len(vectors), bool)
-        returned = np.setdiff1d(np.flatnonzero([path in rejected for path in collection.paths]), self._filed)
-        for row in returned:
-            unwanted = rejected[collection.paths[row]]
-            places = np.flatnonzero([folder == unwanted for folder in folders])
-            if len(places):
-                inside = even_sample(self._filed[collection.folders[self._filed] == unwanted], tuning.SAMPLE_NOTES)
-                similarity = vectors.take(places).similarity(collection.vectors.take(np.append(row, inside)))
-                result[places] |= similarity.argmax(axis=1) == 0
-        return result
+    def notes_in(self, folder: str) -> Rows:
+        """A sample of the filed notes in or under it."""
+        is_inside = [path.startswith(f"{folder}/") for path in self._collection.paths[self._filed]]
+        return even_sample(self._filed[np.array(is_inside, bool)], tuning.SAMPLE_NOTES)

@@ -87,7 +87,10 @@ class Group:
         for key in commonest[: 2 * tuning.NAME_CANDIDATES]:
             headlines = len(self._headlined[key])
             least = tuning.UNSEEN_PHRASE if " " in key else tuning.UNSEEN_WORD
-            score = self._statistics.phrase_score(key, self._places) * _prominence(least, headlines / len(self._sample))
+            fit = self._statistics.phrase_score(key, self._places)
+            score = fit * _prominence(least, headlines / len(self._sample))
+            if fit < tuning.CORNER_PHRASE:
+                score *= fit / tuning.CORNER_PHRASE
             if headlines == 1:
                 score /= 2
             name = self._own_name(key, likely_subjects) if score > floor else None

@@ -16,7 +16,7 @@ def cluster(graph: NeighbourGraph) -> Rows:
     if len(sample) <= tuning.SMALL_PILE:
         return cluster_pairwise(graph.space.similarity(sample), graph.count)
 
-    to_sample = graph.edges[:, sample]
+    to_sample = graph.edges(graph.count)[:, sample]
     within_sample = to_sample[sample]
     communities = _leiden(within_sample + within_sample.T)
     # Notes outside the sample join the group that most of their neighbours are in.

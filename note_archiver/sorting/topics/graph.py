@@ -12,7 +12,7 @@ from note_archiver.sorting.vectors.latent import LatentSpace
 
 
 class NeighbourGraph:
-    """Each note points at its nearest notes in a sample, with weights that sum to 1."""
+    """Each note points at its nearest notes in a sample."""
 
     def __init__(self, features: Features) -> None:
         total = len(features)
@@ -34,10 +34,14 @@ class NeighbourGraph:
         else:
             found = [self._nearest(self._similarity(rows, place_in_sample) - offsets) for rows in blocks]
         self.neighbours = self.sample[np.vstack([places for places, _ in found])]
-        weights = np.vstack([weights for _, weights in found])
-        weights /= weights.sum(axis=1, keepdims=True)
-        starts = np.arange(total + 1) * self.count
-        self.edges = sparse.csr_matrix((weights.ravel(), self.neighbours.flatten(), starts), (total, total))
+        self._closeness = np.vstack([closeness for _, closeness in found])
+
+    def edges(self, count: int) -> sparse.csr_matrix:
+        """From each note to its `count` nearest, with weights that sum to 1."""
+        total = len(self.neighbours)
+        weights = self._closeness[:, :count] / self._closeness[:, :count].sum(axis=1, keepdims=True)
+        starts = np.arange(total + 1) * count
+        return sparse.csr_matrix((weights.ravel(), self.neighbours[:, :count].flatten(), starts), (total, total))
 
     def _similarity(self, rows: Rows, place_in_sample: Rows) -> Matrix:
         """To the sample, in which no note may find itself."""

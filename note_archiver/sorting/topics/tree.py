@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from note_archiver.notes.names import top_level
+from note_archiver.plan.model import Proposal
 from note_archiver.sorting import tuning
 from note_archiver.sorting.naming.candidates import Name
 from note_archiver.sorting.naming.namer import Namer
@@ -30,19 +31,8 @@ class Topic:
         return self.names[0]
 
 
-@dataclass(frozen=True)
-class Assignment:
-    """Where a note goes among the new folders."""
-
-    folder: str
-    confidence: float
-    runner_up: str | None
-    similar: Rows
-
-
-def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, Assignment]:
+def find_topics(collection: Collection, rows: Rows, graph: NeighbourGraph, among: Rows) -> dict[int, Proposal]:
     """For each of these notes that belongs with others. Names set them apart from the rest of `among`."""
-    graph = NeighbourGraph(collection.features.take(rows))
     namer = Namer(collection, among)
     groups = _groups(rows, cluster(graph), smallest=2)
     topics = _merge_namesakes([Topic(group, namer.names(group)) for group in groups])
@@ -54,7 +44,7 @@ def find_topics(collection: Collection, rows: Rows, among: Rows) -> dict[int, As
         for subtopic in topic.subtopics or _subtopics(collection, topic, topics):
             folders |= dict.fromkeys(subtopic.rows.tolist(), f"{topic.name.text}/{subtopic.name.text}")
     neighbours = dict(zip(rows.tolist(), rows[graph.neighbours], strict=True))
-    return _assignments(collection, topics, folders, neighbours)
+    return _proposals(collection, topics, folders, neighbours)
 
 
 def _groups(rows: Rows, labels: Rows, smallest: int) -> list[Rows]:
@@ -124,11 +114,11 @@ def _union(topics: list[Topic]) -> Rows:
     return np.sort(np.concatenate([topic.rows for topic in topics]))
 
 
-def _assignments(
+def _proposals(
     collection: Collection, topics: list[Topic], folders: dict[int, str], neighbours: dict[int, Rows]
-) -> dict[int, Assignment]:
+) -> dict[int, Proposal]:
     """A note's place is as doubtful as the weakest of three signs, each of which is 1 when all is well."""
-    assignments = {}
+    proposals = {}
     for topic in topics:
         name_quality = topic.name.score / tuning.FAIR_NAME
         cohesion = collection.vectors.take(topic.rows).cohesion()
@@ -137,10 +127,6 @@ def _assignments(
             nearby = [top_level(folders[other]) for other in neighbours[row].tolist() if other in folders]
             rivals = [folder for folder in nearby if folder != topic.name.text]
             agreement = 1 - tuning.RIVAL_PENALTY * len(rivals) / max(len(nearby), 1)
-            assignments[row] = Assignment(
-                folder=folders[row],
-                confidence=float(min(agreement, tuning.TYPICALITY_WEIGHT * typical, name_quality)),
-                runner_up=max(rivals, key=rivals.count, default=None),
-                similar=neighbours[row][: tuning.SIMILAR_SHOWN],
-            )
-    return assignments
+            confidence = min(agreement, tuning.TYPICALITY_WEIGHT * typical, name_quality)
+            proposals[row] = Proposal(folders[row], float(confidence))
+    return proposals

@@ -52,3 +52,14 @@ def off_diagonal(square: Matrix) -> Matrix:
 def column_sums(matrix: Any) -> Matrix:
     """Of a sparse matrix, as a flat array."""
     return np.asarray(matrix.sum(axis=0)).ravel()
+
+
+def logistic(log_odds: Matrix) -> Matrix:
+    """From log-odds to a chance between 0 and 1."""
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
+
+
+def softmax(scores: Matrix) -> Matrix:
+    """Each row as chances that sum to 1."""
+    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=1, keepdims=True))

@@ -12,6 +12,7 @@ from note_archiver.settings import Settings
 from note_archiver.sorting import tuning
 from note_archiver.sorting.text.profile import Profile
 from note_archiver.sorting.text.subjects import subjects
+from note_archiver.sorting.text.words import language_of
 from note_archiver.sorting.vectors.arrays import Matrix, Rows, centred, even_sample, mean_row
 from note_archiver.sorting.vectors.encoder import Encoder, NoEncoder
 from note_archiver.sorting.vectors.features import Features, Weighting
@@ -21,7 +22,9 @@ from note_archiver.sorting.vectors.similarity import Vectors
 class Embedder:
     """Chooses the encoder that suits the notes' languages, and runs it."""
 
-    def __init__(self, settings: Settings, report: Report) -> None:
+    def __init__(self, settings: Settings, report: Report, names: Sequence[str] = ()) -> None:
+        """`names` are the user's own for folders, which the encoder must understand too."""
+        self._has_foreign_names = _any_foreign(names)
         self.remarks: list[Reason] = []  # on encoders that could not be used
         self._settings = settings
         self._report = report
@@ -56,12 +59,20 @@ class Embedder:
     def understands(self, language: str) -> bool:
         return self._encoder is not None and (language == "en" or not self._english_only)
 
+    def would_change_for(self, names: Sequence[str]) -> bool:
+        return self._english_only and not self._has_foreign_names and _any_foreign(names)
+
     def of_notes(self, profiles: Sequence[Profile]) -> Matrix:
         """Zeros for a note that the encoder cannot read."""
         rows = self._readable(profiles)
         embeddings = np.zeros((len(profiles), self._width), np.float32)
         embeddings[rows] = self.of_texts([profiles[row].opening for row in rows])
         return embeddings
+
+    def of_names(self, names: Sequence[str]) -> Matrix:
+        """Zeros for a name that the encoder cannot read."""
+        is_readable = np.array([self.understands(language_of(name)) for name in names])
+        return np.asarray(self.of_texts(names) * is_readable[:, None])
 
     def of_texts(self, texts: Sequence[str]) -> Matrix:
         """Zeros if the notes' embeddings all came from the cache, and the encoder itself is gone."""
@@ -75,7 +86,7 @@ class Embedder:
         """Each encoder's name, and whether it knows only English."""
         english_share = sum(profile.language == "en" for profile in profiles) / len(profiles)
         choices = []
-        if english_share < tuning.MOSTLY_ENGLISH:
+        if english_share < tuning.MOSTLY_ENGLISH or self._has_foreign_names:
             choices.append((self._settings.multilingual_encoder, False))
         if english_share >= tuning.ENOUGH_ENGLISH:
             choices.append((self._settings.encoder, True))
@@ -97,8 +108,13 @@ class Embedder:
         unread = np.setdiff1d(rows, read)
         embeddings[read] = encoder.encode([profiles[row].opening for row in read])
         examples = even_sample(read, tuning.ESTIMATION_EXAMPLES)
-        embeddings[unread] = _estimated(words.take(unread), words.take(examples), embeddings[examples])
+        mean = embeddings[examples].mean(axis=0)
+        embeddings[unread] = mean + words.take(examples).regression(embeddings[examples] - mean, words.take(unread))
         return embeddings
+
+
+def _any_foreign(names: Sequence[str]) -> bool:
+    return any(language_of(name) != "en" for name in names)
 
 
 def _most_isolated(words: Vectors, count: int) -> Rows:
@@ -106,11 +122,3 @@ def _most_isolated(words: Vectors, count: int) -> Rows:
     _, closeness = words.nearest(words.take(sample), tuning.ISOLATION_NEIGHBOURS)
     closeness[sample, 0] = closeness[sample, -1]  # each of these has met itself
     return np.sort(np.argsort(closeness.sum(axis=1), kind="stable")[:count])
-
-
-def _estimated(words: Vectors, examples: Vectors, known: Matrix) -> Matrix:
-    """By ridge regression from the words of the examples to their known embeddings."""
-    mean = known.mean(axis=0)
-    kernel = examples.similarity(examples) + tuning.RIDGE_PENALTY * np.eye(len(examples), dtype=np.float32)
-    coefficients = np.linalg.solve(kernel, known - mean)
-    return np.asarray(mean + words.similarity_times(examples, coefficients))

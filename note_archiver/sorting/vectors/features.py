@@ -42,6 +42,15 @@ class Features:
             scripts=self.scripts[rows],
         )
 
+    def followed_by(self, other: "Features") -> "Features":
+        return replace(
+            self,
+            terms=sparse.vstack([self.terms, other.terms], format="csr"),
+            subjects=np.vstack([self.subjects, other.subjects]),
+            embeddings=np.vstack([self.embeddings, other.embeddings]),
+            scripts=np.concatenate([self.scripts, other.scripts]),
+        )
+
 
 class Weighting:
     """Learns what is common in a set of notes, so that what sets two of them apart from the rest counts most."""

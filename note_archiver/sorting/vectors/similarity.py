@@ -31,8 +31,15 @@ class Vectors:
         return np.asarray(by_words + self.dense @ other.dense.T)
 
     def similarity_times(self, other: "Vectors", weights: Matrix) -> Matrix:
-        """`similarity(other) @ weights`, without ever holding much of the first."""
-        return np.vstack([block.similarity(other) @ weights for block in self._blocks()])
+        """`similarity(other) @ weights`, multiplied from the right, which is far less work."""
+        used = np.unique(other.words.indices)
+        by_words = self.words[:, used] @ (other.words[:, used].T @ weights)
+        return np.asarray(by_words + self.dense @ (other.dense.T @ weights))
+
+    def regression(self, values: Matrix, others: "Vectors") -> Matrix:
+        """Given `values` for these notes, an estimate for `others` by ridge regression."""
+        kernel = self.similarity(self) + tuning.RIDGE_PENALTY * np.eye(len(self), dtype=np.float32)
+        return others.similarity_times(self, np.linalg.solve(kernel, values))
 
     def nearest(self, other: "Vectors", count: int) -> tuple[Rows, Matrix]:
         """For each vector, the places of the most similar in `other`, and how similar they are."""
