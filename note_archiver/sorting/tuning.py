@@ -25,6 +25,7 @@ SAMPLE_NOTES = 2500  # a note is compared with at most so many; ridge regression
 PROBE_NOTES = 300  # suffice for a mean or a deviation
 GROUP_SAMPLE = 60  # notes suffice to judge or name a group
 PROSE_SAMPLE = 20  # notes suffice to see how a word is spelled
+SPARE_COLUMNS = 4096  # for the new terms of notes that come later; few of them collide
 BLOCK_ROWS = 250  # notes are compared at a time
 EXACT_SVD_NOTES = 400  # past this the SVD is randomised, and depends a little on the notes' order
 SVD_OVERSAMPLING = 20  # with the next, brings the randomised SVD near the exact one

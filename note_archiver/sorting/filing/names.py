@@ -71,6 +71,5 @@ class Names:
         if not len(columns):
             return np.zeros(self._terms.shape[0])
         uses = np.minimum(self._terms[:, columns].toarray() / tuning.FULL_NAME_MENTION, 1)
-        uses[:, columns == self._terms.shape[1] - 1] = 0  # terms that the vocabulary lacks
         idf = np.log((len(uses) + 1) / (np.count_nonzero(uses, axis=0) + 0.5))
         return np.asarray((np.average(uses, axis=1, weights=idf) + uses.min(axis=1)) / 2)

@@ -42,19 +42,21 @@ class Collection:
         self.vectors = self._weighting.vectors(self.features, self._latent)
 
     def extended(self, notes: Sequence[Note]) -> "Collection":
-        """With rows added for notes that came later. What is rare or usual stays as it was learnt."""
+        """With rows added for notes that came later. The rows that were there stay as they are."""
         profiles = profiles_of(notes, self._report)
         features = self._features_of(profiles)
         other = copy.copy(self)
         other._set_notes([*self.notes, *notes])
         other.profiles = [*self.profiles, *profiles]
         other.features = self.features.followed_by(features)
-        other.vectors = self.vectors.followed_by(self._weighting.vectors(features, self._latent))
+        other._weighting = self._weighting.counting(features)
+        other.vectors = self.vectors.followed_by(other._weighting.vectors(features, self._latent))
         return other
 
     def vectors_of(self, notes: Sequence[Note]) -> Vectors:
         """For notes that are not among these."""
-        return self._weighting.vectors(self._features_of(profiles_of(notes, silent)), self._latent)
+        features = self._features_of(profiles_of(notes, silent))
+        return self._weighting.counting(features).vectors(features, self._latent)
 
     def name_embeddings(self, names: Sequence[str]) -> Matrix:
         """What sets each apart from other names, since all short texts are somewhat alike to an encoder."""

@@ -1,5 +1,6 @@
 """What is known of each note (its words, subjects and embedding), and how much each of those counts."""
 
+import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -56,16 +57,30 @@ class Weighting:
     """Learns what is common in a set of notes, so that what sets two of them apart from the rest counts most."""
 
     def __init__(self, features: Features, *, for_filing: bool = False) -> None:
-        notes_with_term = np.bincount(features.terms.indices, minlength=features.terms.shape[1])
-        idf = np.log((len(features) + 1) / (np.maximum(notes_with_term, 1) + 0.5))
-        if for_filing:
-            idf[notes_with_term <= 1] *= tuning.LONE_TERM_WEIGHT
-        self._idf = idf.astype(np.float32)
+        self._for_filing = for_filing
+        self._note_count = 0
+        self._notes_with_term: Matrix = np.zeros(features.terms.shape[1], np.intp)
+        self._count_terms(features)
 
         usual_length = np.median(np.diff(features.terms.indptr))
         self.word_weight = float(np.clip(usual_length / tuning.FULL_NOTE_TERMS, tuning.MIN_WORD_WEIGHT, 1))
         self._mean_embedding = mean_row(features.embeddings)
         self._mean_affinity = mean_row(features.affinities)
+
+    def counting(self, later: Features) -> "Weighting":
+        """For notes that came later: their terms are as rare as if they had been there from the start."""
+        other = copy.copy(self)
+        other._count_terms(later)
+        return other
+
+    def _count_terms(self, features: Features) -> None:
+        self._note_count += len(features)
+        counts = np.bincount(features.terms.indices, minlength=features.terms.shape[1])
+        self._notes_with_term = self._notes_with_term + counts
+        idf = np.log((self._note_count + 1) / (np.maximum(self._notes_with_term, 1) + 0.5))
+        if self._for_filing:
+            idf[self._notes_with_term <= 1] *= tuning.LONE_TERM_WEIGHT
+        self._idf = idf.astype(np.float32)
 
     def tf_idf(self, features: Features) -> sparse.csr_matrix:
         """Rare terms count more, and each row has a length of 1."""
@@ -74,8 +89,6 @@ class Weighting:
         rows = np.repeat(np.arange(len(features)), np.diff(words.indptr))
         lengths = np.sqrt(np.bincount(rows, words.data**2))
         words.data /= lengths[rows].astype(np.float32)
-        # The last column holds unknown terms. They match nothing, but have made the note less like any other.
-        words.data[words.indices == words.shape[1] - 1] = 0
         return words
 
     def embeddings(self, features: Features) -> Matrix:

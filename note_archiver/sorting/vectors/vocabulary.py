@@ -23,10 +23,12 @@ class Vocabulary:
         cue_ids, cue_subjects, weights = map(np.array, zip(*cue_weights(), strict=True))
         all_ids = np.concatenate([cue_ids, *(profile.ids for profile in profiles)])
         self._ids = np.unique(self._translated(all_ids))
+        self._width = len(self._ids) + tuning.SPARE_COLUMNS
 
-        cues = np.zeros((len(self._ids) + 1, len(subjects())), np.float32)
-        cues[self.columns(cue_ids), cue_subjects] = weights
-        self.cues = sparse.csr_matrix(cues)  # how strongly each column hints at each subject
+        # How strongly each column hints at each subject. A noun and its translation count once.
+        cues = dict(zip(zip(self.columns(cue_ids).tolist(), cue_subjects.tolist(), strict=True), weights, strict=True))
+        places = tuple(np.array(list(cues)).T)
+        self.cues = sparse.csr_matrix((list(cues.values()), places), (self._width, len(subjects())), np.float32)
         # A hint at Baking is half a hint at Cooking.
         self._broadening = (families().toarray() + np.eye(len(subjects()), dtype=np.float32)) / 2
 
@@ -35,10 +37,10 @@ class Vocabulary:
         self._noun_ends = self.columns_of(key.split()[-1] for key, _ in self.nouns)
 
     def columns(self, ids: Any) -> Rows:
-        """Terms that the collection lacks share the last column."""
+        """A term that the collection lacks gets a spare column by its hash, so that later notes can share it."""
         wanted = self._translated(ids)
         places, is_known = _look_up(self._ids, wanted)
-        return np.where(is_known, places, len(self._ids))
+        return np.where(is_known, places, len(self._ids) + wanted % tuning.SPARE_COLUMNS)
 
     def columns_of(self, terms: Iterable[str]) -> Rows:
         return self.columns([term_id(term) for term in terms])
@@ -52,7 +54,7 @@ class Vocabulary:
         starts = np.cumsum([0, *(len(profile.ids) for profile in profiles)])
         columns = self.columns(np.concatenate([profile.ids for profile in profiles]))
         weights = np.concatenate([profile.weights for profile in profiles])
-        terms = sparse.csr_matrix((weights, columns, starts), (len(profiles), len(self._ids) + 1))
+        terms = sparse.csr_matrix((weights, columns, starts), (len(profiles), self._width))
         terms.sum_duplicates()
 
         hints = np.maximum((terms @ self.cues).toarray() - tuning.STRAY_CUE, 0) @ self._broadening
