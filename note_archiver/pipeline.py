@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from note_archiver.sorting.engine import Engine
 
 DRIFT = 0.05  # the share of filed notes that may change before the folders are learnt anew
+ALWAYS_LEARNT_ANEW = 1000  # filed notes. So few take under a second, and then nothing differs from a plan.
 
 
 class Pipeline:
@@ -104,7 +105,7 @@ class Pipeline:
         if not notes:
             return []
         loose = sortable(self.survey.loose, self.reading)
-        kept = self.engine()
+        kept = self.engine() if len(self.survey.filed) > ALWAYS_LEARNT_ANEW else None
         engine = kept.with_loose(loose, self.corrections) if kept else self._new_engine(loose)
         entries, _ = engine.sort(self.scheme())
         wanted = {note.path for note in notes}

@@ -96,7 +96,7 @@ def test_a_name_that_no_folder_can_have_is_refused(root, typed, message):
 
 
 def test_a_plan_typed_from_nothing_is_all_the_users_and_the_rest_follows(root, cli):
-    typed = "My own words.\n\n## Zork\n- [x] `Garden0.md` because I say so\n- [x] `.\\garden1.md`\n## Blat\n- [x] `Music0.md`\n"
+    typed = "My own words.\n\n## Zork\n- [x] `Garden0.md` since\n- [x] `.\\garden1.md`\n## Blat\n- [x] `Music0.md`\n"
     write(root, pile("Garden", "Music") | {PLAN: typed})
     dry = json.loads(cli("plan", root, "--refine", "--into=Zork", "--into=Blat", "--json", "--dry-run").stdout)
     assert text(root, PLAN) == typed
