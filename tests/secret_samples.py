@@ -3,6 +3,31 @@
 import re
 
 WRITTEN = [
+    # the short code of a lock or a device
+    "Luggage lock ⟦417⟧",
+    "Briefcase: ⟦906⟧",
+    "The code for the side gate is ⟦two six six one⟧",
+    "Locker 9, combination ⟦31 left 4 right 17 left⟧",
+    "Boathouse door ⟦6-2-8-3⟧",
+    "debit card ⟦5308⟧",
+    "Old iPhone ⟦771204⟧",
+    "电动车锁是 ⟦6148⟧",
+    "保险柜 ⟦左21 右9 左40⟧",
+    "楼下开门按 ⟦7744⟧ 再按井号",
+    "微信支付 ⟦369147⟧",
+    # above its label
+    "⟦pebblecreek⟧\n^ wifi password",
+    "⟦slow heron⟧\nlibrary password",
+    "⟦mossgate⟧\n(router password)",
+    "⟦lisi2019⟧\n上面是邮箱的密码",
+    # with a verb for a label, or words for a value
+    "Netflix password ⟦The Red Door⟧",
+    "The backup opens with ⟦sorrel88⟧",
+    "Encrypted the stick with '⟦rain over leith⟧'",
+    "To get into the old laptop type ⟦foxglove7⟧",
+    "new pass is ⟦thistle⟧",
+    "压缩包解压码 ⟦dahuilang⟧",
+    "论坛 55667788 / ⟦xiaohong521⟧",
     # in a sentence
     "The password for the library portal is ⟦quietowl⟧.",
     "I changed my Spotify password to ⟦lemon drizzle cake⟧ last night.",
@@ -240,6 +265,12 @@ WRITTEN = [
 ]
 
 HARMLESS = [
+    "The door is 210 cm high.",
+    "Suitcase, bought in a sale for 120 euros",
+    "New laptop 2024",
+    "The status code is 404.",
+    "lock.acquire(timeout=500)",
+    "Buy oats\n\nChange the router password.",
     "Use a password manager, and never reuse a password.",
     "A strong password is long rather than complicated.",
     "Passwords are hashed with a slow function before they are stored.",

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from note_archiver.notes.note import HEAD, MAX_MASKED, TAIL, Note
 from note_archiver.notes.outline import outline
 from note_archiver.notes.secrets import HIDDEN, is_password_list, mask, name_holds_secret
+from tests.folders import about, entries, tidy, write
 from tests.secret_samples import HARMLESS, WRITTEN, unmarked
 
 
@@ -111,3 +112,15 @@ def test_shortening_a_long_note_does_not_part_a_secret_from_its_label(length):
     assert "Passwords" not in note.text
     assert "quietowl" in note.text
     assert "quietowl" not in note.masked
+
+
+@pytest.mark.parametrize("path", ["Passwords/Library.md", "Inbox/密码/图书馆.md", "Logins/Town/Library.md"])
+def test_a_note_in_a_folder_of_passwords_is_withheld_whole(path):
+    assert Note.of(path, "The library one is quiet owl.").masked == HIDDEN
+
+
+def test_a_note_that_is_put_among_passwords_is_no_longer_quoted_from_the_cache(root):
+    write(root, {**tidy("Garden", "Music"), "Inbox/beds.md": about("Garden", 40), "Inbox/Passwords/": ""})
+    assert entries(root)["Inbox/beds.md"].quote
+    (root / "Inbox/beds.md").rename(root / "Inbox/Passwords/beds.md")
+    assert not entries(root)["Inbox/Passwords/beds.md"].quote

@@ -357,3 +357,8 @@ def test_an_odd_name_does_not_stop_the_plan(root, name):
 def test_a_broken_settings_file_of_another_app_is_not_our_fault(root):
     broken = {".obsidian/app.json": "[" * 100_000, ".obsidian/templates.json": json.dumps({"folder": 3})}
     assert surveyed(root, broken | {"a.md": "x"}).loose == ["a.md"]
+
+
+def test_a_line_that_git_takes_for_a_comment_ignores_only_a_folder_of_that_very_name(root):
+    found = surveyed(root, {".noteignore": "#Mine/\n#Open/\n", "#Mine/a.md": "x", "Open/b.md": "x"})
+    assert found.filed == ["Open/b.md"]

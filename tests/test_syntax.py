@@ -54,6 +54,7 @@ def test_org_tags_come_from_headings_and_the_file_but_not_from_drawers():
         "Some words [archive:: false].",
         "Some words.\n<!-- archive: false -->",
         "%% archive: false %%",
+        '---\narchive:\n  - "false"\n---\n',
         "\ufeff\n\n---\r\n'Archive' : \"FALSE\" # mine\r\n---\r\n",
         "---\narchive：否\n---\n",
         "---\n{archive: false}\n---\n",

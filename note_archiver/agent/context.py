@@ -55,7 +55,7 @@ class ToolContext:
         if is_private(Note.of(path, text)):
             self.visibility.withdraw(path)
             raise ToolError("That note is no longer there. Take a path from list_files.")
-        return mask_note(stem(path), text)
+        return mask_note(path, text)
 
     def entries(self) -> list[Entry]:
         notes = self.notes

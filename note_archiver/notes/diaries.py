@@ -34,7 +34,8 @@ DIARY_FOLDER = re.compile(
           | (?:daily|weekly|monthly|periodic)[ ]?(?:notes?|logs?|pages|reflections?)
           | diarios? | diários? | journal[ ]intime | dagboek | dagbok | дневники? )
         (?:[ ](?:entries|notes|pages|archives?))?
-      | ^(?:my[ ])?daily
+      | ^(?:my[ ])?daily | ^day[ ]?one(?:[ ]export)?
+      | (?:我的|[个個]人|私人|生活|心情|情[绪緒]|每日|感恩|[梦夢]境)(?:日[志誌]|手[帐账帳賬])
       | tagebuch | tagebücher | 일기장?
       | (?:日[记記]|[周週][记記]|每日(?:笔记|筆記|记录|記錄)|晨间笔记)[本簿帳]?
     )$

@@ -112,6 +112,8 @@ def _patterns(line: str, root: Path) -> list[str]:
     """Each gitignore pattern that the line may mean, folded."""
     line = folded(INVISIBLE.sub("", line))
     text = line.strip()
+    if re.match(r"#[^\s#]", text):  # a comment to git, but people start names with it too
+        return _valid(["\\" + _literal(_as_path(text, root))])
     if not text or text.startswith("#"):
         return []
     negation = "!" if text.startswith("!") else ""

@@ -8,10 +8,10 @@ from functools import cached_property
 from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted, silent
 from note_archiver.notes.documents import EXTRACTORS, document_text
-from note_archiver.notes.names import TEXT_SUFFIXES, stem, suffix
+from note_archiver.notes.names import TEXT_SUFFIXES, suffix
 from note_archiver.notes.outline import Outline, outline
 from note_archiver.notes.sandbox import Sandbox
-from note_archiver.notes.secrets import is_password_list, mask_note
+from note_archiver.notes.secrets import is_all_secret, mask_note
 from note_archiver.notes.text import decode
 from note_archiver.reasons import Reason
 from note_archiver.reasons.stages import Stage
@@ -39,7 +39,7 @@ class Note:
 
         A long note is masked before it is shortened, since the gap could part a secret from its label.
         """
-        return _head_and_tail(mask_note(stem(self.path), self.unbroken or self.text))
+        return _head_and_tail(mask_note(self.path, self.unbroken or self.text))
 
     def outline(self) -> Outline:
         return outline(self.text, org=suffix(self.path) == ".org")
@@ -65,7 +65,7 @@ class Reader:
 
     def text_of(self, path: str, data: bytes) -> str:
         if is_document(path):
-            return document_text(suffix(path), data, may_cache=not is_password_list(stem(path)))
+            return document_text(suffix(path), data, may_cache=not is_all_secret(path))
         return decode(data, self._encodings)
 
     def note(self, path: str) -> Note:

@@ -9,7 +9,7 @@ from note_archiver.notes.ignoring import IgnorePatterns
 from note_archiver.notes.names import PLAN_STAMP, folded, lineage, parent, stem
 from note_archiver.notes.note import Note, is_note
 from note_archiver.notes.outline import is_pinned
-from note_archiver.notes.secrets import is_password_list, name_holds_secret
+from note_archiver.notes.secrets import is_password_folder, name_holds_secret
 from note_archiver.reasons import Reason
 from note_archiver.reasons.contents import Unsorted
 
@@ -91,7 +91,7 @@ def is_named_from(name: str, private: Collection[Note], visible: Collection[Note
 
 @lru_cache(maxsize=4096)
 def _holds_private_notes(folder: str) -> bool:
-    return is_private_folder(folder) or any(map(is_password_list, folder.split("/")))
+    return is_private_folder(folder) or is_password_folder(folder)
 
 
 def _all_text(notes: Collection[Note]) -> str:

@@ -10,7 +10,7 @@ from itertools import accumulate, takewhile
 
 from note_archiver.notes.secrets import words
 from note_archiver.notes.secrets.mentions import Mention, mentions
-from note_archiver.notes.secrets.phrasing import MARKS
+from note_archiver.notes.secrets.phrasing import MARKS, POINTS_UP
 from note_archiver.notes.secrets.shapes import Span, has_likely_value
 
 NEARBY_LINES = 3
@@ -75,7 +75,7 @@ class _Page:
                 self._withhold(row)
             elif mention.gives_secret():
                 self._withhold(row, mention.sentence_start)
-        for other in self._introduced(row, found):
+        for other in (*self._introduced(row, found), *self._captioned(row, found)):
             if not RULE.match(self._lines[other]) and not FENCE.match(self._lines[other]):
                 self._withhold(other)
 
@@ -110,6 +110,22 @@ class _Page:
             yield from (other for other in self._nearby(row)[:1] if AFTER_USER.fullmatch(self._lines[other]))
         if any(mention.is_strong for mention in labels) or len(line) <= SHORT_LINE:
             yield from (other for other in self._nearby(row) if _is_bare_value(self._lines[other]))
+
+    def _captioned(self, row: int, found: list[Mention]) -> Iterator[int]:
+        """The row above, if this one is its caption: it points up, or only names a secret and has none below."""
+        line = self._lines[row]
+        labels = [mention for mention in found if mention.is_strong]
+        if not labels or len(line) > SHORT_LINE or HEADING.match(line):
+            return
+        above = next((other for other in (row - 1, row - 2) if other >= 0 and self._lines[other].strip()), None)
+        if above is None or above <= self._front_matter_end > 0 or HEADING.match(self._lines[above]):
+            return
+        value = self._lines[above]
+        is_title = any(mention.is_title() or mention.is_bracketed() for mention in labels)
+        ends_paragraph = above == row - 1 and not "".join(self._lines[row + 1 : row + 2]).strip()
+        is_caption = POINTS_UP.search(line.lower()) or (is_title and ends_paragraph and not line.endswith((":", "：")))
+        if (is_caption and _is_jotting(value)) or (is_title and _is_bare_value(value)):
+            yield above
 
     def _heads_section(self, row: int) -> bool:
         line = self._lines[row]

@@ -10,6 +10,7 @@ from note_archiver.notes.secrets.shapes import has_likely_value
 REACH = 120  # characters on each side of a label that bear on it
 JOTTING_WORDS = 8
 TITLE_WORDS = 6
+TITLE_CASE = re.compile(r"[A-Z][\w'!]*+(?: [\w'!]++){1,5}")
 NETWORK_LABELS = ("wifi", "wi-fi", "wlan", "login")
 
 
@@ -29,7 +30,7 @@ class Mention:
         if not self.is_strong and (self._is_named_field() or phrasing.USER_AND_VALUE.fullmatch(self.after)):
             return True
         if self.is_faint:
-            return has_likely_value(_first_words(self.written_after, 4))
+            return has_likely_value(_first_words(self.written_after, 6 if " " in self.label else 4))
         if not self.is_strong:
             return self._is_filled_field() or has_likely_value(_first_words(self.written_after, 7))
         if self._is_subject():
@@ -53,6 +54,10 @@ class Mention:
         ):
             return False
         return self._is_qualifier(self.after)
+
+    def is_bracketed(self) -> bool:
+        """`(the wifi password)`."""
+        return self.before.startswith((" (", " （")) and self.after in (")", "）")
 
     def announces_secret(self) -> bool:
         """Whether a sentence breaks off before the value, as in `the password for the cabin is:`."""
@@ -123,8 +128,8 @@ class Mention:
             return _is_value(value) and (self.label == "pass" or not _is_sentence(value))
         if self.label == "pass" and not phrasing.WORD.search(self.before):
             return self.after.startswith(" ") and len(self.after.split()) == 1
-        if is_network and self.after.startswith(" is "):
-            value = self.after.removeprefix(" is ")
+        if (is_network or self.label == "pass") and self.after.startswith((" is ", "是")):
+            value = self.after.removeprefix(" is ").removeprefix("是")
             return len(value.split()) <= 3 and not words.STATEMENT.match(value)
         return is_network and " / " in self.after
 
@@ -162,6 +167,10 @@ class Mention:
         if not self.label.isascii() and not self.after[0].isspace():  # Chinese needs no space
             is_short = len(rest) <= 8 and not words.GRAMMAR.search(self.before + rest) and not self._is_advice()
             return is_short or bool(phrasing.LATIN_VALUE.match(self.after))
+        if self.after[0] == " " and TITLE_CASE.fullmatch(self.written_after.strip()):  # `password The Red Door`
+            is_headline = self.label not in self.written  # which has a capital there too
+            if not is_headline and not self._is_advice():
+                return True
         if self.after[0] not in " ," or words.GRAMMAR.match(rest):
             return False
         return len(rest.split()) == 1 or self.before.endswith(" with ") or not self._is_advice()

@@ -45,6 +45,13 @@ CODE = re.compile(
     re.VERBOSE,
 )
 LEADS_ON = re.compile(r"(?:[:：=]|: ?[|>]-?|->|\bis|\bare|\bbelow|\bfollows?|如下|[是为為])[\s*_.。]*$")
+POINTS_UP = re.compile(
+    r"""
+    ^\W{0,4} (?: [\^↑⬆☝👆] | (?:that|this)(?:'s|[ ]is)\b | [这這那]个?是 )
+  | \babove\b | 上[面边邊一] | 以上
+    """,
+    re.VERBOSE,
+)
 DATE = re.compile(r"(?:19|20)\d\d(?:[ ._-]\d\d?){0,2}")
 NEGATION = re.compile(r"\b(?:never|not|avoid|what|how|why|if)\b|n['’]t|不|什[么麼]")
 SYNTAX = re.compile(r"[={}$\\]|<[a-z]+[ :]|\w[./]\w+/|\w/\w+-")  # of code or a path

@@ -25,6 +25,12 @@ COMMANDS = [
     ("akia", r"AKIA[A-Z0-9]{16}"),
     ("_key", r"_KEY[ ]?[=:][ ]?['\"]?[\w+/-]{8,}+(?![.(\[])"),
     (" / ", r"[ ]/[ ][A-Za-z]{2,40}[!@#$%&*]\w*[ ]*(?![^\n])"),
+    (" / ", r"[ ]/[ ][A-Za-z]{4,40}\d{2,8}[ \r]*(?![^\n])"),
+    (
+        "with ",
+        r"\b(?i:(?:opens?|unlock(?:s|ed)?|(?:en|de)crypt(?:s|ed)?|(?:sign|log)(?:ged|ed)?[ ]?in(?:to)?)\b)"
+        r"[\w ]{0,40}?[ ]with[ ](?:['\"“‘]\w|[A-Za-z]{4,40}\d{2})",
+    ),
     ("requirepass", r"requirepass[ ]\S"),
     ("authorization", r"(?i:authorization['\"]?:[ ]?['\"]?(?:basic|bearer|token)[ ][\w+/.=-]{6})"),
     ("p:", r"[pP]:(?<![^\n *-][pP]:)(?<!\w[ ][pP]:)[ ]*\S++[ ]*(?![^\n])"),

@@ -14,13 +14,14 @@ STRONG = r"""
     [ _-]?(?:codes?|combos?|combinations?)
   | (?:seed|recovery|secret|backup|wallet|mnemonic)[ _-]?(?:phrases?|words) | (?:wallet|recovery|ledger|trezor)[ ]seed
   | (?:client|app|api|2fa|totp|jwt|shared|webhook)[ _-]?secret | (?:access|api|auth|bot|refresh)[ _-]?tokens?
-  | (?:security|secret)[ ](?:questions?|answers?) | memorable[ ](?:word|information) | maiden[ ]name
+  | (?:security|secret|bank|recovery)[ ](?:questions?|answers?) | steam[ ]guard
+  | (?:memorable|duress|safe|code)[ ]word | memorable[ ]information | maiden[ ]name
   | (?<![a-z])(?:logins|creds|credentials) | log-?in[ ](?:details|info)
   | mots?[ ]de[ ]passe | (?<![a-z])(?:mdp|senhas?) | kennwort | zugangsdaten | contrase(?:ñ|n\u0303?)as? | wachtwoord
   | парол[ьи] | パスワード | 暗証番号 | 비밀번호
-  | 密[码碼] | 口令 | [密秘私][钥鑰] | 金鑰 | 助[记記][词詞] | 密保 | [帐账帳賬卡]密
+  | 密[码碼] | [口密]令 | [密秘私][钥鑰] | 金鑰 | 助[记記][词詞] | 密保 | [帐账帳賬卡]密
   | (?:[验驗][证證]|[备備]用|恢[复復]|[复復]原|激活|授[权權]|安全|[门門]禁|解[锁鎖]
-      |[注註][册冊]|提取|取款|pin[ ]?)代?[码碼]
+      |[注註][册冊]|提取|取款|解[压壓]|[访訪][问問]|[开開][门門锁鎖机機]|pin[ ]?)代?[码碼]
 """
 # These have everyday meanings too, so they count only as the name of a field, or before a likely value.
 WEAK = r"""
@@ -30,8 +31,9 @@ WEAK = r"""
 """
 # These are so common that they count only before a likely value.
 FAINT = r"""
-    (?<![a-z])(?:key|code|account|user(?:name)?|admin|vpn|(?:un)?lock|safe|passport|licen[cs]e|ssn)
-  | 用[户戶]名 | 卡[号號] | [护護]照 | [🔑🔐🔒]
+    (?<![a-z])(?:key|code|account|user(?:name)?|admin|vpn|(?:un)?lock|safe|passport|licen[cs]e|ssn
+      |(?:sign|log)[ -]?(?:in(?:to)?|on)|get[ ]in(?:to)?)
+  | 登[录錄陆陸入] | 用[户戶]名 | 卡[号號] | [护護]照 | [🔑🔐🔒]
 """
 LABEL = re.compile(
     rf"""
@@ -44,26 +46,12 @@ LABEL = re.compile(
 
 # Every label holds one of these, which are far quicker to look for.
 HINTS = (
-    *("pass", "pw", "psw", "psk", "p/w", "cvv", "cvc", "puk", "pin", "key", "code", "comb", "phrase", "words", "seed"),
+    *("pass", "pw", "psw", "psk", "p/w", "cvv", "cvc", "puk", "pin", "key", "code", "comb", "phrase", "word", "seed"),
     *("secret", "security", "token", "memorable", "maiden", "login", "log-in", "cred", "wifi", "wi-fi", "wlan", "ssid"),
-    *(
-        "mnemonic",
-        "2fa",
-        "otp",
-        "account",
-        "user",
-        "lock",
-        "admin",
-        "vpn",
-        "alarm",
-        "safe",
-        "licen",
-        "ssn",
-        "mdp",
-        "senha",
-    ),
+    *("mnemonic", "2fa", "otp", "account", "user", "lock", "admin", "vpn", "alarm", "safe", "licen", "ssn", "mdp"),
+    *("senha", "question", "answer", "steam", "sign in", "sign on", "signin", "sign-in", "log in", "logon", "get in"),
     *("kennw", "zugang", "contrase", "wachtw", "парол", "パス", "비밀"),
-    *"密令钥鑰码碼暗助帐账帳賬线線户戶卡照险險锁鎖禁🔑🔐🔒",
+    *"密令钥鑰码碼暗助帐账帳賬线線户戶卡照险險锁鎖禁登🔑🔐🔒",
 )
 
 # Labels of secrets that may go on over several lines.

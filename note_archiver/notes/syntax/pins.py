@@ -38,7 +38,7 @@ def is_pinned(text: str) -> bool:
         return False
     text = text.lstrip("\ufeff").lstrip()
     front, _ = split_front_matter(text)
-    if PROPERTY.search(front) or FALSE_VALUE.match(str(read_properties(front).get("archive"))):
+    if PROPERTY.search(front) or _is_false(read_properties(front).get("archive")):
         return True
     if not PROPERTY.search(text) and not FIELD.search(text):
         return False
@@ -46,3 +46,9 @@ def is_pinned(text: str) -> bool:
     if header and PROPERTY.search(header[0]):
         return True
     return bool(FIELD.search(Org(Markdown(text).blanked).blanked))
+
+
+def _is_false(value: object) -> bool:
+    """Obsidian writes a list if the property has that type."""
+    values = value if isinstance(value, list) else [value]
+    return any(FALSE_VALUE.match(str(item)) for item in values)

@@ -10,6 +10,7 @@ from note_archiver import cache
 from note_archiver.events import Report, counted, silent
 from note_archiver.notes.names import base, parent
 from note_archiver.notes.note import Note
+from note_archiver.notes.secrets import is_all_secret
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
 from note_archiver.sorting import tuning
@@ -82,7 +83,7 @@ class Collection:
 
 
 def profiles_of(notes: Sequence[Note], report: Report) -> list[Profile]:
-    keys = [f"{note.digest} {base(note.path)}" for note in notes]
+    keys = [f"{note.digest} {base(note.path)} {is_all_secret(note.path)}" for note in notes]
     known = cache.recall(keys)
     new = {key: note for key, note in zip(keys, notes, strict=True) if key not in known}
     made = {key: profile(new[key]).pack() for key in counted(new, Stage.STUDYING(), report)}
