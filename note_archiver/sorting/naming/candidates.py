@@ -64,7 +64,9 @@ class Group:
         scores = self._statistics.subject_scores(self._places)
         for index in _best(scores):
             subject = subjects()[index]
-            weight = 1.0 if subject.is_product else tuning.SUBJECT_NAME
+            weight = tuning.SUBJECT_NAME
+            if subject.is_product and subject.key:  # notes can sound like Vim's without being about Vim
+                weight = _prominence(tuning.UNSEEN_PHRASE, self._statistics.share_mentioning(subject.key, self._places))
             text = subject.name_in(self.language)
             if text:
                 yield Name(text, weight * float(scores[index]), subject)

@@ -48,6 +48,9 @@ class PileStatistics:
         mentions = self._mentions_of(key)
         return float(_f_score(mentions[places].sum(), mentions.sum(), len(places)))
 
+    def share_mentioning(self, key: str, places: Rows) -> float:
+        return np.count_nonzero(self._mentions_of(key)[places]) / len(places)
+
     def _mentions_of(self, key: str) -> Matrix:
         """For each note, that of the phrase's least mentioned term."""
         if key not in self._mentions_by_phrase:

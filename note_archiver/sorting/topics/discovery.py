@@ -57,7 +57,7 @@ def _deserves_a_folder(loose: LooseNotes, rows: Rows, placed: Rows) -> bool:
     if len(placed):
         _, to_placed = group.nearest(vectors.take(even_sample(placed, tuning.SAMPLE_NOTES)), tuning.MIN_NEW_FOLDER - 1)
         elsewhere = to_placed.mean()
-    return bool(together > tuning.MIN_SCORE and together > tuning.NEW_FOLDER_LEAD * elsewhere)
+    return bool(together > tuning.MIN_COHESION and together > tuning.NEW_FOLDER_LEAD * elsewhere)
 
 
 def _existing_name(topic: str, given: Sequence[str], guesses: set[str]) -> str:

@@ -127,6 +127,6 @@ def _proposals(
             nearby = [top_level(folders[other]) for other in neighbours[row].tolist() if other in folders]
             rivals = [folder for folder in nearby if folder != topic.name.text]
             agreement = 1 - tuning.RIVAL_PENALTY * len(rivals) / max(len(nearby), 1)
-            confidence = min(agreement, tuning.TYPICALITY_WEIGHT * typical, name_quality)
+            confidence = min(agreement, typical, name_quality)
             proposals[row] = Proposal(folders[row], float(confidence))
     return proposals
