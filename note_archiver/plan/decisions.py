@@ -96,7 +96,7 @@ def baseline_of_untouched(document: Document) -> Baseline:
     return Baseline(
         lines=lines,
         headings={section.plain_folder: False for section in sections},
-        prose=frozenset(line for section in sections for line in section.lines if isinstance(line, str)),
+        prose=frozenset(line for section in document.sections for line in section.lines if isinstance(line, str)),
         proposals={path: proposal_for(line.folder, line.ticked) for path, line in lines.items() if line.folder},
     )
 

@@ -1,7 +1,12 @@
-"""Why something happened, as a value. Logic compares causes; only what a person reads turns them into words."""
+"""Why something happened, as a value. Logic compares causes; only what a person reads turns them into words.
 
+This package is the catalogue of those words. Stored reasons go by the names of a family and its member, so keep those.
+"""
+
+import importlib
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
 from typing import Any
 
 
@@ -28,8 +33,17 @@ class Reason:
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> "Reason":
         family, _, name = stored["cause"].partition(".")
-        causes = next(known for known in Cause.__subclasses__() if known.__name__ == family)
         details = {
             key: cls.restored(value) if isinstance(value, dict) else value for key, value in stored["details"].items()
         }
-        return causes[name](**details)
+        return _families()[family][name](**details)
+
+
+@cache
+def _families() -> dict[str, type[Cause]]:
+    """By name, also those that this command has had no need to import."""
+    import pkgutil
+
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    return {family.__name__: family for family in Cause.__subclasses__()}

@@ -68,7 +68,6 @@ MIN_DEVIATION = 0.05  # a view in which all notes are alike is not blown up into
 CROSS_SCRIPT_BONUS = 0.75  # of the usual likeness of words; joins a subject across Chinese and English
 NEIGHBOURS_PER_ROOT = 0.75  # times the root of the number of notes; more neighbours give fewer folders
 MAX_NEIGHBOURS = 13
-RESOLUTION = 1.0  # of Leiden; higher gives more folders
 HUB_PENALTY = 0.25  # keeps a note that is near everything from joining unrelated topics; about 0.01 AMI
 PAIRWISE_STARTS = 32  # with the next, finds the best grouping of a small pile nearly always
 PAIRWISE_SWEEPS = 5

@@ -33,5 +33,5 @@ def _leiden(edges: sparse.csr_matrix) -> Rows:
     starts = edges.indptr.astype(np.int64)
     targets = edges.indices.astype(np.int32)
     weights = edges.data.astype(np.float64)
-    _, found = graspologic_native.leiden_csr(starts, targets, weights, size, resolution=tuning.RESOLUTION, iterations=2, seed=0)
+    _, found = graspologic_native.leiden_csr(starts, targets, weights, size, iterations=2, seed=0)
     return np.unique([found[node] for node in range(size)], return_inverse=True)[1]
