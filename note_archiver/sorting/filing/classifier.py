@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from note_archiver.notes.names import lineage
+from note_archiver.notes.names import lineage, parent
 from note_archiver.plan.scheme import Scheme
 from note_archiver.sorting import tuning
-from note_archiver.sorting.filing.choices import Choices, Predictions, confidence, way_to
+from note_archiver.sorting.filing.choices import Choices, Predictions, confidence
 from note_archiver.sorting.filing.filer import Filer
 from note_archiver.sorting.filing.loose import LooseNotes
 from note_archiver.sorting.filing.names import Names
@@ -28,6 +28,13 @@ class Placements(NamedTuple):
     confidence: Matrix
     runners_up: Matrix
     filed_log_odds: Matrix  # what the filed notes alone say for that folder; only this is calibrated
+
+
+class Topics(NamedTuple):
+    """What discovery proposed for each row: None and 0 for one that it did not."""
+
+    folders: Matrix
+    confidence: Matrix
 
 
 class Classifier:
@@ -49,39 +56,43 @@ class Classifier:
             nowhere = np.full(count, None)
             return Placements(nowhere, np.zeros(count, bool), np.zeros(count), nowhere, np.full(count, -np.inf))
         answers = self._loose.by_place(scheme.answers)
-        proposed, proposed_confidence = self._proposals(scheme)
+        topics = self._topics(scheme)
 
+        # The strongest of three kinds of evidence counts, and then the answers correct it.
         by_filed = self._by_filed_notes(choices)
         by_names = self._by_names(choices, scheme)
-        by_topics = _by_topics(choices.taken(proposed), proposed_confidence, by_filed, by_names)
-        before = np.fmax(np.fmax(by_filed, by_topics), by_names)
-        gains = self._by_answers(choices, answers, before)
-        found = choices.predict((before + gains)[:count])
+        by_topics = _by_topics(choices.taken(topics.folders), topics.confidence, by_filed, by_names)
+        scores = np.fmax(np.fmax(by_filed, by_topics), by_names)
+        corrections = self._by_answers(choices, answers, scores)
 
+        # The rows after the loose notes were there only for comparison.
+        corrections = corrections[:count]
+        found = choices.predict(scores[:count] + corrections)
         penalties = self._novelty_penalties(answers)
-        is_filled = np.array([self._is_filled(folder) for folder in found.folders.tolist()])
-        chances = confidence(found.log_odds - np.where(is_filled, penalties, tuning.UNFILLED_CAUTION))
-        chances[found.scores < tuning.MIN_SCORE] /= 2  # like no folder at all
-        # Until another folder wins, a discovered topic keeps its confidence, and answers can only add to that.
-        stays = found.folders == proposed[:count]
-        top_columns = choices.columns_in[""]
-        won = (gains[:count] * choices.taken(found.folders))[:, top_columns].sum(axis=1)
-        confirmed = np.minimum(proposed_confidence[:count] + np.maximum(won, 0) / tuning.TOPIC_HOLD, 1)
-        chances[stays] = confirmed[stays]
+        confidences = self._confidence(found, penalties)
+        keeps_its_topic = found.folders == topics.folders[:count]
+        topic_confidences = _confirmed(topics.confidence[:count], choices, found, corrections)
+        confidences[keeps_its_topic] = topic_confidences[keeps_its_topic]
 
-        ticked = (chances >= tuning.TICK_CONFIDENCE) & ~self._like_a_rejected_note(found.folders)
-        return Placements(found.folders, ticked, chances, found.runners_up, self._backing(found, penalties))
+        ticked = (confidences >= tuning.TICK_CONFIDENCE) & ~self._like_a_rejected_note(found.folders)
+        return Placements(found.folders, ticked, confidences, found.runners_up, self._filed_log_odds(found, penalties))
+
+    def _confidence(self, found: Predictions, novelty_penalties: Matrix) -> Matrix:
+        is_filled = np.array([self._is_filled(folder) for folder in found.folders.tolist()])
+        confidences = confidence(found.log_odds - np.where(is_filled, novelty_penalties, tuning.UNFILLED_CAUTION))
+        # A note that is like no folder stays under the tick, however far ahead its best one is.
+        confidences[found.scores < tuning.MIN_SCORE] *= tuning.TICK_CONFIDENCE
+        return confidences
 
     def _is_filled(self, folder: str) -> bool:
         return self._sizes[folder] >= tuning.FEW_EXAMPLES
 
-    def _proposals(self, scheme: Scheme) -> tuple[Matrix, Matrix]:
-        """The folder and the confidence of each row, or None and 0."""
+    def _topics(self, scheme: Scheme) -> Topics:
         folders = np.full(len(self._loose.rows), None)
         confidences = np.zeros(len(folders))
         for place, proposal in self._loose.by_place(scheme.proposals).items():
             folders[place], confidences[place] = proposal
-        return folders, confidences
+        return Topics(folders, confidences)
 
     @cached_property
     def _filed_scores(self) -> Matrix:
@@ -89,7 +100,7 @@ class Classifier:
         choices = self._filer.examples.choices
         scores = self._filer.examples.scores(self._loose.vectors, self._loose.rows)
         for place, folder in self._rejected.items():
-            into_folder = way_to(folder)[-2:][0]
+            into_folder = (parent(folder), folder)
             if into_folder in choices.column:
                 scores[place, choices.column[into_folder]] = -1
         return scores
@@ -134,16 +145,17 @@ class Classifier:
         folders = [answers[place] for place in places.tolist()]
         errors = (choices.taken(folders) - before[places]) * choices.faced(folders)
         answered = self._loose.vectors.take(places)
-        gains = answered.regression(errors, self._loose.vectors)
-        gains[places] = errors
-        return self._loose.smoothed(gains, tuning.ANSWER_SPREAD)
+        corrections = answered.regression(errors, self._loose.vectors)
+        corrections[places] = errors
+        return self._loose.smoothed(corrections, tuning.ANSWER_SPREAD)
 
     def _novelty_penalties(self, answers: dict[int, str | None]) -> Matrix:
         """Notes whose nearest notes are loose too are likely to be on a subject that has no folder yet."""
         novelty = self._loose.novelty(settled=[place for place, folder in answers.items() if folder])
         return np.asarray(tuning.NOVELTY_PENALTY * np.maximum(novelty - tuning.USUAL_NOVELTY, 0))
 
-    def _backing(self, found: Predictions, penalties: Matrix) -> Matrix:
+    def _filed_log_odds(self, found: Predictions, penalties: Matrix) -> Matrix:
+        """By the filed notes alone, where they choose the same folder. Only that can make a note sure."""
         if not self._filer:
             return np.full(len(penalties), -np.inf)
         alone = self._filed_predictions
@@ -168,3 +180,10 @@ def _by_topics(ways: Matrix, confidences: Matrix, by_filed: Matrix, by_names: Ma
     level = np.fmax(by_filed, by_names * ways).max(axis=1, initial=0)
     lead = level + tuning.TOPIC_HOLD * np.maximum(confidences, tuning.LEAST_DOUBT)
     return np.where(ways, lead[:, None], np.nan).astype(np.float32)
+
+
+def _confirmed(confidences: Matrix, choices: Choices, found: Predictions, corrections: Matrix) -> Matrix:
+    """A discovered topic keeps its own confidence until another folder wins. Answers in its favour add to that."""
+    top_level = choices.columns_in[""]
+    in_favour = (corrections * choices.taken(found.folders))[:, top_level].sum(axis=1).clip(0)
+    return np.asarray(np.minimum(confidences + in_favour / tuning.TOPIC_HOLD, 1))

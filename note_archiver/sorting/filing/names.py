@@ -12,7 +12,7 @@ from note_archiver.sorting import tuning
 from note_archiver.sorting.filing.loose import LooseNotes
 from note_archiver.sorting.filing.prototypes import prototype, wordings
 from note_archiver.sorting.text.words import language_of, terms
-from note_archiver.sorting.vectors.arrays import Matrix, centred, logistic, mean_row, softmax
+from note_archiver.sorting.vectors.arrays import Matrix, centred, idf, logistic, mean_row, softmax
 
 Described = tuple[str, str]  # a folder and its description
 
@@ -29,7 +29,7 @@ class Names:
     def scores(self, descriptions: Mapping[str, str]) -> Matrix:
         """A column for each of these folders: the chance that it is the note's. A stranger's add up to little."""
         self._measure([folder for folder in descriptions.items() if folder not in self._signals])
-        signals = np.stack([self._signals[folder] for folder in descriptions.items()], axis=2)
+        signals = np.stack([self._signals[folder] for folder in descriptions.items()], axis=2)  # signal, note, folder
         support = np.tensordot(tuning.SUPPORT_WEIGHTS, signals, axes=1)
         is_no_stranger = logistic(support - tuning.ENOUGH_SUPPORT)
 
@@ -54,10 +54,13 @@ class Names:
         if not folders:
             return
         texts = [wordings(*folder) for folder in folders]
-        mentions = np.array([np.max(list(map(self._mentions, each)), axis=0) for each in texts]).T
-        of_names = self._collection.name_embeddings([text for each in texts for text in each])
-        starts = np.cumsum([0, *map(len, texts[:-1])])
-        nearness = np.maximum.reduceat(self._embeddings @ of_names.T, starts, axis=1)
+        all_texts = [text for each in texts for text in each]
+        # Each table has a row for each note. These two have a column for each wording, of which a folder's best counts.
+        mentions = np.column_stack([self._mentions(text) for text in all_texts])
+        nearness = self._embeddings @ self._collection.name_embeddings(all_texts).T
+        first_columns = np.cumsum([0, *map(len, texts[:-1])])
+        mentions = np.maximum.reduceat(mentions, first_columns, axis=1)
+        nearness = np.maximum.reduceat(nearness, first_columns, axis=1)
         prototypes = self._collection.vectors_of([prototype(*folder) for folder in folders])
         likeness = self._loose.vectors.similarity(prototypes)
 
@@ -71,5 +74,5 @@ class Names:
         if not len(columns):
             return np.zeros(self._terms.shape[0])
         uses = np.minimum(self._terms[:, columns].toarray() / tuning.FULL_NAME_MENTION, 1)
-        idf = np.log((len(uses) + 1) / (np.count_nonzero(uses, axis=0) + 0.5))
-        return np.asarray((np.average(uses, axis=1, weights=idf) + uses.min(axis=1)) / 2)
+        rarity = idf(np.count_nonzero(uses, axis=0), len(uses))
+        return np.asarray((np.average(uses, axis=1, weights=rarity) + uses.min(axis=1)) / 2)

@@ -63,17 +63,19 @@ class TopicSpace:
         self._scripts = features.scripts
         self._probe = even_sample(sample, tuning.PROBE_NOTES)
         weighting = Weighting(features)
-        word_weight = weighting.word_weight**2
+        word_weight = weighting.word_weight**2  # as it counts in a dot product of two vectors
 
         # Some views compare notes only within one script. The others also work across scripts.
         within = [self._scaled(self._latent_words(weighting.tf_idf(features)), word_weight)]
         across = [self._scaled(features.subjects - features.subjects.mean(axis=0), tuning.TOPIC_SUBJECT_WEIGHT)]
         if features.embeddings.size:
-            weight = tuning.TOPIC_EMBEDDING_WEIGHT * features.encoder_weight**word_weight
+            # A weak encoder is trusted less, but for jottings it is all there is: at a word weight of 0 this is 1.
+            trust = features.encoder_weight**word_weight
+            weight = tuning.TOPIC_EMBEDDING_WEIGHT * trust
             all_are_encoded = features.embeddings.any(axis=1).all()
             views = across if all_are_encoded else within
             views.append(self._scaled(weighting.embeddings(features), weight))
-            views.append(self._scaled(weighting.affinities(features), weight / 2))
+            views.append(self._scaled(weighting.affinities(features), weight * tuning.TOPIC_AFFINITY_WEIGHT))
         self._within = np.hstack(within, dtype=np.float32)
         self._across = np.hstack(across, dtype=np.float32)
 

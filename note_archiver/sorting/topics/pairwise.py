@@ -8,7 +8,7 @@ from note_archiver.sorting.vectors.arrays import EPSILON, Matrix, Rows, off_diag
 
 def cluster_pairwise(similarity: Matrix, neighbour_count: int) -> Rows:
     """The grouping that keeps the most above-average pairs together, and the rest apart."""
-    similarity = _standardised(similarity, hub_penalty=0.5)
+    similarity = _standardised(similarity, hub_penalty=tuning.PAIRWISE_HUB_PENALTY)
     edges = _neighbour_edges(similarity, neighbour_count)
     attraction = _standardised(similarity, hub_penalty=1) + _standardised(edges + edges.T, hub_penalty=1)
     return _local_search(attraction)

@@ -63,3 +63,8 @@ def softmax(scores: Matrix) -> Matrix:
     """Each row as chances that sum to 1."""
     raised = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(raised / raised.sum(axis=1, keepdims=True))
+
+
+def idf(notes_with_term: Matrix, note_count: int) -> Matrix:
+    """Inverse document frequency: high for a rare term, and just over 0 for one that every note has."""
+    return np.asarray(np.log((note_count + 1) / (np.maximum(notes_with_term, 1) + 0.5)))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from note_archiver.sorting import tuning
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, centred, mean_row, normalised
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, centred, idf, mean_row, normalised
 from note_archiver.sorting.vectors.latent import LatentSpace
 from note_archiver.sorting.vectors.similarity import Vectors
 
@@ -77,10 +77,9 @@ class Weighting:
         self._note_count += len(features)
         counts = np.bincount(features.terms.indices, minlength=features.terms.shape[1])
         self._notes_with_term = self._notes_with_term + counts
-        idf = np.log((self._note_count + 1) / (np.maximum(self._notes_with_term, 1) + 0.5))
+        self._idf = idf(self._notes_with_term, self._note_count).astype(np.float32)
         if self._for_filing:
-            idf[self._notes_with_term <= 1] *= tuning.LONE_TERM_WEIGHT
-        self._idf = idf.astype(np.float32)
+            self._idf[self._notes_with_term <= 1] *= tuning.LONE_TERM_WEIGHT
 
     def tf_idf(self, features: Features) -> sparse.csr_matrix:
         """Rare terms count more, and each row has a length of 1."""
