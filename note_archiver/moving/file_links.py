@@ -39,7 +39,9 @@ class Mentions(NamedTuple):
     cause: Unlinkable
 
 
-def read_links(sandbox: Sandbox, path: str, encodings: Sequence[str]) -> tuple[FileLinks | None, Mentions | None]:
+def read_links(
+    sandbox: Sandbox, path: str, encodings: Sequence[str], data: bytes | None = None
+) -> tuple[FileLinks | None, Mentions | None]:
     """Raises `Unreadable` if the file may have links that cannot be seen."""
     kind = suffix(path)
     if kind in DOCUMENT_FINDERS:
@@ -47,7 +49,7 @@ def read_links(sandbox: Sandbox, path: str, encodings: Sequence[str]) -> tuple[F
     if kind not in FINDERS or folded(base(path)) == folded(PLAN_NAME):
         return None, None
     try:
-        data = sandbox.read(path)
+        data = sandbox.read(path) if data is None else data
     except Unreadable as error:
         if error.reason.cause is Unread.TOO_LARGE:
             return None, _in_large_file(sandbox, path, encodings)

@@ -50,7 +50,7 @@ class NothingToTakeBack(ArchiverError):
 
 class Mover:
     def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings], state: Path, report: Report) -> None:
-        self.vault = Vault(sandbox, settings)
+        self.vault = Vault(sandbox, settings, state)
         self.journal = Journal(state)
         self.report = report
         self._lock = FileLock(state / "moving.lock")
@@ -209,7 +209,8 @@ class Mover:
 
         def again(in_use: Collection[str]) -> Changes:
             self.vault.refresh(self.report)
-            is_unchanged = self.vault.listing == seen and not in_use
+            now = self.vault.listing
+            is_unchanged = now == seen and now.changed_ns == seen.changed_ns and not in_use
             return changes if is_unchanged else compiled(in_use)
 
         return Preview(changes, again, undoes)

@@ -69,7 +69,7 @@ class Relinker:
     def broken_mentions(self) -> dict[str, CannotRelink]:
         """The files that name what moves in a way that cannot be rewritten, and would lose it."""
         faults = {}
-        for path, mentions in self.vault.mentions.items():
+        for path, mentions in self.vault.mentions(self.keys).items():
             file = FilePaths(path, path, self.destination(path))
             keys = mentions.by_key.keys() & self.keys if file.old == file.new else mentions.by_key.keys()
             targets = (

@@ -2,13 +2,16 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from pathlib import Path
 
-from note_archiver.errors import Unreadable
-from note_archiver.events import Report, counted, silent
+from note_archiver.events import Report, silent
+from note_archiver.index.staleness import maybe_changed
+from note_archiver.index.store import Store
 from note_archiver.moving.changes import Changes, Move
-from note_archiver.moving.file_links import FileLinks, Mentions, read_links, symlink_mentions
+from note_archiver.moving.file_links import Mentions, symlink_mentions
+from note_archiver.moving.link_index import MISREAD, LinkIndex
 from note_archiver.moving.source import EncodedText
 from note_archiver.notes.layout import Layout
 from note_archiver.notes.links import LINKING_SUFFIXES, Link, name_key
@@ -19,24 +22,22 @@ from note_archiver.notes.scan import Listing, Version, scan
 from note_archiver.notes.surroundings import unseen_linkers
 from note_archiver.reasons import Reason
 from note_archiver.reasons.files import Unread
-from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
 
-MISREAD = "misread"  # the key of links whose spelling is in doubt
+__all__ = ["MISREAD", "Vault"]
 
 
 class Vault:
-    def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings]) -> None:
+    def __init__(self, sandbox: Sandbox, settings: Callable[[], Settings], state: Path) -> None:
         """`settings` are asked for at each use, since they may change while a watcher runs."""
         self.sandbox = sandbox
         self._settings = settings
         self.listing = Listing()
         self.layout = Layout(self.sandbox)
-        self.pages: dict[str, FileLinks] = {}
-        self.mentions: dict[str, Mentions] = {}
-        self._unreadable: dict[str, Reason] = {}
+        self._index = LinkIndex(sandbox, Store(sandbox, state), lambda: self.settings.candidate_encodings)
+        self.pages = self._index.pages
+        self._symlinks: dict[str, Mentions] = {}
         self._users: dict[str, dict[str, set[str]]] = {}
-        self._linking: dict[str, set[str]] = defaultdict(set)  # name key: the files with such a link
 
     @property
     def settings(self) -> Settings:
@@ -48,18 +49,18 @@ class Vault:
         old_versions = self.listing.files | self.listing.conflict_copies
         versions = new.files | new.conflict_copies
         gone = (old_versions.keys() - versions.keys()) | (self.listing.unopened.keys() - new.unopened.keys())
+        changed = [*maybe_changed(self.listing, new), *(self._index.unreadable.keys() & versions.keys())]
+        self._index.update(new, dict.fromkeys(changed), gone, report)
+        self._users.clear()
         for path in gone:
-            self._forget(path)
             self.layout.remove(path)
+        for path in changed:
+            self.layout.add(path)
+        self._symlinks = {}
         for path in new.unopened.keys() - new.folders:
             self.layout.add(path)
-            if new.unopened[path].cause is Unread.SYMLINK:
-                self._forget(path)
-                if mentions := symlink_mentions(self.sandbox, path):
-                    self.mentions[path] = mentions
-        changed = [path for path in versions if old_versions.get(path) != versions[path] or path in self._unreadable]
-        for path in counted(changed, Stage.FINDING_LINKS(), report):
-            self._learn(path)
+            if new.unopened[path].cause is Unread.SYMLINK and (mentions := symlink_mentions(self.sandbox, path)):
+                self._symlinks[path] = mentions
         self.listing = new
 
     def follow(self, changes: Changes) -> None:
@@ -70,14 +71,16 @@ class Vault:
             self.refresh()
             return
         self.listing.folders = self.listing.folders.union(changes.new_folders).difference(changes.removed_folders)
+        self._users.clear()
         for move in changes.moves:
-            self._forget(move.source)
+            self._index.forget(move.source)
             self.layout.remove(move.source)
             del self.listing.files[move.source]
         for path in {move.target for move in changes.moves} | {edit.path for edit in changes.edits}:
             with suppress(OSError):
                 self.listing.files[path] = Version.of(os.lstat(self.sandbox.locate(path)))
-                self._learn(path)
+                self.layout.add(path)
+                self._index.learn(path)
 
     def version(self, path: str) -> Version | None:
         return self.listing.files.get(path) or self.listing.conflict_copies.get(path)
@@ -86,7 +89,12 @@ class Vault:
         return EncodedText(self.sandbox.read(path), self.pages[path].codec)
 
     def linking_to(self, keys: Iterable[str]) -> set[str]:
-        return {path for key in keys for path in self._linking.get(key, ())}
+        return self._index.linking_to(keys)
+
+    def mentions(self, keys: Collection[str]) -> dict[str, Mentions]:
+        """By file, the links that cannot be rewritten: at least of each file that has, or mentions, such a name."""
+        found = {path: self._index.mentions_in(path) for path in sorted(self._index.mentioning(keys))}
+        return self._symlinks | {path: mentions for path, mentions in found.items() if mentions}
 
     def users_of(self, path: str) -> set[str]:
         """The files with a link that leads to this one."""
@@ -114,7 +122,7 @@ class Vault:
         key = name_key(path)
         return {
             source
-            for source, mentions in self.mentions.items()
+            for source, mentions in self.mentions({key}).items()
             if key in mentions.by_key and path in self._targets(source, mentions.by_key[key])
         }
 
@@ -143,34 +151,4 @@ class Vault:
             if reason.cause is not Unread.SYMLINK and (path in self.listing.folders or suffix(path) in LINKING_SUFFIXES)
         }
         moving = [path for move in moves for path in (move.source, move.target)]
-        return unopened | unseen_linkers(self.sandbox, self.listing, moving) | self._unreadable
-
-    def _learn(self, path: str) -> None:
-        self._forget(path)
-        self.layout.add(path)
-        try:
-            parsed, mentions = read_links(self.sandbox, path, self.settings.candidate_encodings)
-        except Unreadable as error:
-            self._unreadable[path] = error.reason
-            return
-        if mentions:
-            self.mentions[path] = mentions
-        if parsed:
-            self.pages[path] = parsed
-            for key in _keys(parsed):
-                self._linking[key].add(path)
-
-    def _forget(self, path: str) -> None:
-        self._users.clear()
-        self._unreadable.pop(path, None)
-        self.mentions.pop(path, None)
-        if parsed := self.pages.pop(path, None):
-            for key in _keys(parsed):
-                self._linking[key].discard(path)
-
-
-def _keys(parsed: FileLinks) -> set[str]:
-    keys = {link.key for link in parsed.links}
-    if not parsed.is_unicode and not all(link.written.isascii() for link in parsed.links):
-        keys.add(MISREAD)
-    return keys
+        return unopened | unseen_linkers(self.sandbox, self.listing, moving) | self._index.unreadable
