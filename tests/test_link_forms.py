@@ -248,3 +248,38 @@ def test_undo_holds_back_a_move_that_would_break_a_path_written_since(root):
     write(root, {"new.md": 'load("X/b.md")'})
     undo(root)
     assert {"X/b.md", "c.md"} <= files(root)
+
+
+@pytest.mark.parametrize("linking", ['[x]({{< ref "@b.md" >}})', "[x]({% link @b.md %})", "<!--#include: ./@b.md-->"])
+def test_a_tag_inside_a_link_or_a_comment_is_rewritten(root, linking):
+    write(root, {"a.md": linking.replace("@", ""), "b.md": "b"})
+    apply(root, {"b.md": "Far/b.md"})
+    assert text(root, "a.md") == linking.replace("@", "Far/")
+
+
+@pytest.mark.parametrize(
+    ("name", "naming"),
+    [
+        ("a.md", "Chapter\n\n/b.md\n"),
+        ("a.md", "<<[b.md]"),
+        ("a.md", "Follow @b.md."),
+        ("a.md", "[open](vscode://file/{root}/b.md:12)"),
+        ("build.sh", "pandoc b.md -o book.pdf"),
+        ("tools/count.py", "print(len(open('../b.md').read()))"),
+        ("list.base", 'filters: file.hasLink("b.md")'),
+        ("print.pdf", "%PDF-1.4\n4 0 obj <</S /URI /URI (b.md)>> endobj"),
+        (".draft.md", "[x](b.md)"),
+        (".github/README.md", "[x](../b.md)"),
+    ],
+)
+def test_a_script_a_pdf_a_hidden_note_or_an_apps_own_mark_holds_back_what_it_names(root, name, naming):
+    write(root, {name: naming.replace("{root}", root.as_posix().lstrip("/")), "b.md": "b", "c.md": "c"})
+    changes = apply(root, {"b.md": "Far/b.md", "c.md": "Far/c.md"})
+    assert [move.source for move in changes.moves] == ["c.md"]
+    assert name in held(changes)
+
+
+@pytest.mark.parametrize("other", [{".trash/a.md": "[x](../b.md)"}, {"tools/x.py": "'b.md'"}, {".a.md": "[[b]]"}])
+def test_the_trash_a_namesake_and_a_link_that_survives_hold_nothing_back(root, other):
+    write(root, {**other, "b.md": "b"})
+    assert apply(root, {"b.md": "Far/b.md"}).held == 0

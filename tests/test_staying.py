@@ -98,6 +98,7 @@ def test_an_exception_and_an_anchor_still_count(root):
         {".git/": "", ".gitignore": "/inbox/*\n!/Inbox/.gitkeep"},
         {".git/": "", "Inbox/.gitignore": "*"},
         {".git/info/exclude": "Inbox"},
+        {".git/config": "[core]\n\texcludesFile = ../everywhere  # mine\n", "../everywhere": "Inbox/"},
         {".git/": "", ".gitignore": "**/Inbox/?.md\n!Inbox/"},
         {".git/": "", ".gitignore": "[H-J]nbox\n!*.md", "Inbox/.gitignore": "!a.md"},
         {"../.git/": "", "../.gitignore": "notes/Inbox/"},
@@ -181,6 +182,7 @@ def test_a_note_that_others_name_as_their_category_stays(root):
         "2023年归档",
         "Work (old)",
         "Completed projects",
+        "Backup 2023",
         "Trash",
         "回收站",
     ],
@@ -362,3 +364,10 @@ def test_a_broken_settings_file_of_another_app_is_not_our_fault(root):
 def test_a_line_that_git_takes_for_a_comment_ignores_only_a_folder_of_that_very_name(root):
     found = surveyed(root, {".noteignore": "#Mine/\n#Open/\n", "#Mine/a.md": "x", "Open/b.md": "x"})
     assert found.filed == ["Open/b.md"]
+
+
+def test_the_users_own_excludes_file_counts_in_every_repository(root, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(root.parent / "me"))
+    found = surveyed(root, {".git/": "", "../me/.config/git/ignore": "Inbox/", "Inbox/a.md": "x", "Work/c.md": "x"})
+    assert found.staying == {"Inbox/a.md": Owned.KEPT_OUT_OF_GIT()}

@@ -151,3 +151,7 @@ def test_the_quick_search_for_fences_finds_what_the_full_one_does():
     for _ in range(5000):
         note = "".join(draw.choices(pieces, k=20))
         assert find_fences(note, 0) == [block for block in find_blocks(note, 0) if block.kind == "fence"], note
+
+
+def test_a_tag_that_is_commented_out_is_no_tag():
+    assert outline("Paid. #bank <!-- #invoice -->").tags == ["bank"]

@@ -333,3 +333,13 @@ def test_a_draft_is_never_more_readable_than_its_file(tmp_path, monkeypatch):
     write_atomically(tmp_path / "plan.md", "first", mode=0o600)
     write_atomically(tmp_path / "plan.md", "second")
     assert modes == [0o600, 0o600]
+
+
+def test_a_new_note_from_the_same_template_is_not_taken_for_one_that_was_deleted(root):
+    template = "# Weekly call\n\n## Who was there\n\n## What we agreed to do next\n\n"
+    write(root, {"Untitled.md": template + "Ropes for the dinghy", "b.md": "b"})
+    apply(root, {"Untitled.md": "Work/Untitled.md", "b.md": "Work/b.md"})
+    (root / "Work/Untitled.md").unlink()
+    write(root, {"Work/Untitled.md": template + "Strings and a capo"})
+    undo(root)
+    assert {"Work/Untitled.md", "b.md"} <= files(root)

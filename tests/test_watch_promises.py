@@ -262,3 +262,17 @@ def test_a_note_that_another_program_holds_is_filed_once_it_lets_go(vault, monke
         with (vault / "n.md").open():
             assert heard.on("n.md").action is Action.POSTPONED
         assert heard.on("n.md", 2).action is Action.MOVED
+
+
+def test_the_watcher_keeps_no_path_of_an_ignored_note_and_still_knows_it(vault):
+    write(vault, {"lawyer.md": about("Music", 70), "Divorce/costs.md": about("Music", 71)})
+    watch_once(vault)
+    write(vault, {".noteignore": "Divorce/\nlawyer.md"})
+    assert verdict_at_next_start(vault, "lawyer.md").reason.cause is Waits.IGNORED
+    for name in ("known-notes.json", "watch.json"):
+        stored = (Archiver(vault).state / name).read_text("utf-8").lower()
+        assert not [word for word in ("lawyer", "divorce", "costs") if word in stored]
+    (vault / ".noteignore").unlink()
+    carry(vault, "Divorce/costs.md", "costs.md", reworded)
+    assert verdict_at_next_start(vault, "costs.md").reason.cause is Waits.WAS_IGNORED
+    assert "lawyer.md" in files(vault)

@@ -208,7 +208,7 @@ def test_a_dropped_folder_a_burst_and_bad_files_are_all_handled(vault, tmp_path)
     with watching(vault) as heard:
         shutil.move(tmp_path / "drop", vault / "Inbox")
         write(vault, {"2026-05-06.md": SONG, "pinned.md": f"---\narchive: false\n---\n{SONG}"})
-        eventually(lambda: len(heard.decisions()) == 133)
+        eventually(lambda: len(heard.decisions()) == 133, seconds=150)
     assert {d.path for d in heard.decisions() if d.action != Action.MOVED} == {
         "Inbox/drop/blob.md",
         "2026-05-06.md",

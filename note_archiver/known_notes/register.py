@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from note_archiver.known_notes.record import MissingIndex, Record
+from note_archiver.known_notes.record import PSEUDONYM_MARK, MissingIndex, Record, pseudonym
 from note_archiver.moving.changes import Move
 from note_archiver.notes.names import parent
 from note_archiver.notes.note import Note
@@ -55,6 +55,7 @@ class KnownNotes:
                     vanished.append(record)
             elif record.hold or not is_loose(path):  # else its folder has become an inbox
                 self._follow(record, path, files[path], note)
+        vanished = self._follow_ignored(vanished, files)
         if vanished:
             self._strangers = {}
         self._missing = [*self._missing, *vanished][-MISSING_KEPT:]
@@ -68,6 +69,17 @@ class KnownNotes:
             self._present[path] = record if same else replace(record, path=path, version=version)
         elif record.hold != Placed.DECLINED():  # which lasts until the note changes, as in a plan
             self._present[path] = Record.of(path, version, note, record.hold)
+
+    def _follow_ignored(self, vanished: list[Record], files: Mapping[str, Version]) -> list[Record]:
+        """A note that is ignored from now on keeps its hold, but not its path. Returns the others."""
+        others = []
+        for record in vanished:
+            name = pseudonym(record.path)
+            if name in files:
+                self._present[name] = Record(name, files[name], hold=record.hold)
+            else:
+                others.append(record)
+        return others
 
     def _add_filed(self, files: Mapping[str, Version], notes: Mapping[str, Note]) -> None:
         """A missing note that turns up in a folder is missing no more."""
@@ -90,7 +102,7 @@ class KnownNotes:
             if record is None:
                 continue
             returned.add(record)
-            hold = record.hold or Waits.TAKEN_OUT(folder=parent(record.path))
+            hold = record.hold or _taken_out_of(parent(record.path))
             self._follow(replace(record, hold=hold), path, files[path], notes.get(path))
             del self._strangers[path]
         self._missing = [record for record in self._missing if record not in returned]
@@ -114,3 +126,7 @@ class KnownNotes:
             rows = {"present": list(map(Record.stored, present)), "missing": list(map(Record.stored, self._missing))}
             write_atomically(self._file, json.dumps({"format": FORMAT, **rows}))
             self._saved = (present, list(self._missing))
+
+
+def _taken_out_of(folder: str) -> Reason:
+    return Waits.WAS_IGNORED() if folder.startswith(PSEUDONYM_MARK) else Waits.TAKEN_OUT(folder=folder)

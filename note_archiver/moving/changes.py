@@ -87,5 +87,5 @@ class Changes:
 
     def refuse_if_blind(self) -> None:
         if self.unknown:
-            advice = "Download what is missing or make it readable, or pass --accept-unknown-links."
+            advice = "Download what is missing, close or unlock what cannot be read, or pass --accept-unknown-links."
             raise ArchiverError(f"Nothing was moved. {self.blind_spot()} {advice}")

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from note_archiver.moving.changes import Move
-from note_archiver.moving.fingerprint import Fingerprint, phrases_in, words_in
+from note_archiver.moving.fingerprint import Fingerprint
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.runs import Run
 from note_archiver.notes.names import base, folded, parent, says_nothing
 from note_archiver.notes.note import Note, digest_of
+from note_archiver.notes.resemblance import phrases_in, words_in
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.text import decode
 from note_archiver.plan.parser import parse

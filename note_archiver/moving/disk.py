@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from note_archiver.notes.sandbox import Sandbox
 from note_archiver.reasons import Reason
 
 EDITS_AT_ONCE = 64  # flushed together, since a disk takes about as long for many as for one
+WAITING_THREADS = 16  # for flushing and deleting, which only wait for the disk
 
 
 class FilesInUse(ArchiverError):
@@ -30,7 +31,14 @@ class FilesInUse(ArchiverError):
 
 def carry_out(changes: Changes, sandbox: Sandbox, stage: Reason, report: Report) -> dict[FileId, FileId]:
     """Returns the new id of each edited file, by its old one."""
-    work = _Work(sandbox)
+    with ThreadPoolExecutor(WAITING_THREADS) as threads:
+        work = _Work(sandbox, threads)
+        for step in counted(_steps(changes, sandbox, work), stage, report):
+            step()
+    return work.new_ids
+
+
+def _steps(changes: Changes, sandbox: Sandbox, work: "_Work") -> list[Callable[[], None]]:
     steps: list[Callable[[], None]] = [partial(_remove_leftover, sandbox, path) for path in changes.leftovers]
     steps += [partial(work.make_folder, folder) for folder in changes.new_folders]
     steps += [partial(work.move, move) for move in changes.moves]
@@ -39,9 +47,7 @@ def carry_out(changes: Changes, sandbox: Sandbox, stage: Reason, report: Report)
     steps.append(work.take_back_if_blocked)
     steps += [partial(_create, sandbox, path, data) for path, data in changes.copies.items()]
     steps += [partial(_remove_if_empty, sandbox, folder) for folder in changes.removed_folders]
-    for step in counted(steps, stage, report):
-        step()
-    return work.new_ids
+    return steps
 
 
 def retire_plan(plan: PlanCopy, sandbox: Sandbox) -> None:
@@ -66,8 +72,9 @@ def waypoint(path: str) -> str:
 class _Work:
     """The steps made so far, so that they can be taken back if a file turns out to be in use."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, threads: ThreadPoolExecutor) -> None:
         self._sandbox = sandbox
+        self._threads = threads
         self._folders: list[str] = []
         self._moves: list[Move] = []
         self._edits: list[Edit] = []
@@ -100,13 +107,20 @@ class _Work:
                     written.append(edit)
                 except OSError as error:
                     self._note_lock(edit.path, error)
-            with ThreadPoolExecutor(16) as threads:
-                list(threads.map(drafts.flush, [names[edit] for edit in written]))
+            self._for_each(drafts.flush, [names[edit] for edit in written])
             for edit in written:
-                self._replace(edit, locations[edit], names.pop(edit))
+                draft = names.pop(edit)  # it may hold the user's text until that is checked
+                self._replace(edit, locations[edit], draft)
+                names[edit] = draft
         finally:
-            for draft in names.values():
-                _discard(draft)
+            self._for_each(_discard, list(names.values()))
+
+    def _for_each(self, action: Callable[[str], None], locations: list[str]) -> None:
+        """All have ended, even if one failed, before anything else touches these files."""
+        futures = [self._threads.submit(action, location) for location in locations]
+        wait(futures)
+        for future in futures:
+            future.result()
 
     def take_back_if_blocked(self) -> None:
         if not self._in_use:
@@ -140,8 +154,8 @@ class _Work:
         if is_swapped and Path(draft).read_bytes() != edit.before:  # saved between our look and the swap
             system.swap(draft, location)
             is_unchanged = False
-        _discard(draft)
         if not is_unchanged:
+            _discard(draft)
             raise ArchiverError(f"{edit.path} was changed by something else just now, and was left as it is")
         self._edits.append(edit)
         if old_id and (new_id := file_id(location)):

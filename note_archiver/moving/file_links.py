@@ -19,6 +19,7 @@ from note_archiver.reasons.files import Unread
 from note_archiver.reasons.links import Unlinkable
 
 CHUNK = 2**20  # how much of a very large file is looked at at once
+MAX_PDF_BYTES = 2**20  # a larger one is a book or a scan, and a library of them would be slow to read
 PLAN_AS_JSON = re.compile(r'"model": ?(?:null|"[^"]*"),\s*"usage":')  # what `plan --json` prints names every note
 
 
@@ -88,8 +89,10 @@ def _distinct(links: Iterable[Link], cause: Unlinkable) -> Mentions | None:
 
 def _in_document(sandbox: Sandbox, path: str) -> Mentions | None:
     try:
+        if suffix(path) == ".pdf" and os.path.getsize(sandbox.root / path) > MAX_PDF_BYTES:
+            return None
         data = sandbox.read(path)
-    except Unreadable:
+    except (Unreadable, OSError):
         return None
     return _distinct(DOCUMENT_FINDERS[suffix(path)](data), Unlinkable.DOCUMENT)
 

@@ -1,7 +1,6 @@
 """Knowing a moved file again, after it was edited or another took its name."""
 
 import os
-import re
 import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,21 +8,13 @@ from typing import TYPE_CHECKING, Any
 from note_archiver.errors import Unreadable
 from note_archiver.file_id import FileId, file_id
 from note_archiver.moving.changes import Changes
+from note_archiver.notes.resemblance import PHRASE_WORDS, sample, surviving_share, words_in
 
 if TYPE_CHECKING:  # `history` imports this module, so what reads notes is imported on use
     from note_archiver.moving.vault import Vault
 
-PHRASE_WORDS = 3
 SAMPLED_PHRASES = 32
 SAMPLED_BYTES = 2**16
-WORD = re.compile(
-    r"""
-    \n                          # where a line starts counts, so that one short line is a phrase
-    | [\u3040-\u9fff]           # Chinese and Japanese, a character at a time
-    | [^\W\u3040-\u9fff]+
-    """,
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -35,15 +26,10 @@ class Fingerprint:
     @classmethod
     def of(cls, words: list[str], id: FileId | None) -> "Fingerprint":
         length = min(PHRASE_WORDS, len(words))
-        count = len(words) - length + 1
-        starts = sorted({count * step // SAMPLED_PHRASES for step in range(SAMPLED_PHRASES)}) if words else []
-        return cls(id, length, tuple(_checksum(words[start : start + length]) for start in starts))
+        return cls(id, length, sample(words, SAMPLED_PHRASES, length))
 
     def share_in(self, present: set[int]) -> float:
-        """How much of the old text is still among these phrases."""
-        if not self.phrases:
-            return 0.0
-        return sum(phrase in present for phrase in self.phrases) / len(self.phrases)
+        return surviving_share(self.phrases, present)
 
     def stored(self) -> list[Any]:
         return [self.id, self.phrase_words, self.phrases]
@@ -81,25 +67,9 @@ def words_of(path: str, vault: "Vault") -> list[str]:
     return _words_of_bytes(location)
 
 
-def words_in(text: str) -> list[str]:
-    """Front matter is left out, since notes from one template share it."""
-    from note_archiver.notes.outline import split_front_matter
-
-    _, body = split_front_matter(text)
-    return WORD.findall("\n" + (body.strip() or text.strip())) if text.strip() else []
-
-
 def _words_of_bytes(location: str) -> list[str]:
     try:
         with open(location, "rb") as file:
             return [f"{os.path.getsize(location)} {zlib.crc32(file.read(SAMPLED_BYTES))}"]
     except OSError:
         return []
-
-
-def phrases_in(words: list[str], length: int) -> set[int]:
-    return {_checksum(words[start : start + length]) for start in range(len(words) - length + 1)}
-
-
-def _checksum(words: list[str]) -> int:
-    return zlib.crc32(" ".join(words).encode(errors="replace"))

@@ -16,7 +16,7 @@ from note_archiver.moving.compile import compile_changes
 from note_archiver.moving.fingerprint import fingerprints
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.requests import MoveRequest, PlanReader
-from note_archiver.moving.runs import Origin, Run
+from note_archiver.moving.runs import Origin, Phase, Run
 from note_archiver.moving.undo import compile_undo
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.sandbox import Sandbox
@@ -149,29 +149,28 @@ class Mover:
 
     def _execute(self, changes: Changes, origin: Origin) -> Run:
         run = self.journal.begin(changes, origin, fingerprints(changes, self.vault))
-        try:
-            with _stopping(f"Run {run.id}"):
-                new_ids = disk.carry_out(changes, self.vault.sandbox, Stage.MOVING(), self.report)
-                if changes.plan:
-                    disk.retire_plan(changes.plan, self.vault.sandbox)
-                self.journal.finish(run, "apply", changes, new_ids)
-        except disk.FilesInUse:
-            self.journal.withdraw(run, "apply", changes)
-            raise
+        with _stopping(f"Run {run.id}"):
+            self._carry_out(run, "apply", changes)
         return run
 
     def _take_back(self, run: Run, changes: Changes) -> Run:
         self.journal.begin_undo(run, changes)
-        try:
-            with _stopping(f"The undo of run {run.id}"):
-                new_ids = disk.carry_out(changes, self.vault.sandbox, Stage.MOVING_BACK(), self.report)
-                if changes.plan:
-                    disk.restore_plan(changes.plan, self.vault.sandbox)
-                self.journal.finish(run, "undo", changes, new_ids)
-        except disk.FilesInUse:
-            self.journal.withdraw(run, "undo", changes)
-            raise
+        with _stopping(f"The undo of run {run.id}"):
+            self._carry_out(run, "undo", changes)
         return run
+
+    def _carry_out(self, run: Run, phase: Phase, changes: Changes) -> None:
+        stage = Stage.MOVING() if phase == "apply" else Stage.MOVING_BACK()
+        try:
+            new_ids = disk.carry_out(changes, self.vault.sandbox, stage, self.report)
+        except disk.FilesInUse:
+            self.journal.withdraw(run, phase, changes)
+            raise
+        if changes.plan and phase == "apply":
+            disk.retire_plan(changes.plan, self.vault.sandbox)
+        elif changes.plan:
+            disk.restore_plan(changes.plan, self.vault.sandbox)
+        self.journal.finish(run, phase, changes, new_ids)
 
     def interruption(self, but: Run | None = None) -> str | None:
         """What to tell the user if a run stopped part-way."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from note_archiver.errors import Unreadable
+from note_archiver.moving.hidden_links import links_in_hidden_notes
 from note_archiver.moving.source import CannotRelink, EncodedText
 from note_archiver.moving.spelling import paths_to, spelled
 from note_archiver.moving.vault import MISREAD, Vault
@@ -72,12 +73,18 @@ class Relinker:
         for path, mentions in self.vault.mentions(self.keys).items():
             file = FilePaths(path, path, self.destination(path))
             keys = mentions.by_key.keys() & self.keys if file.old == file.new else mentions.by_key.keys()
-            targets = (
-                self._breaks(file, link, is_unicode=True) for key in sorted(keys) for link in mentions.by_key[key]
-            )
-            if lost := sorted(target.path for target in targets if target):
-                faults[path] = CannotRelink(mentions.cause(path=lost[0]), set(map(name_key, lost)))
+            links = [link for key in sorted(keys) for link in mentions.by_key[key]]
+            if fault := self._fault(file, links, mentions.cause):
+                faults[path] = fault
+        for path, links in links_in_hidden_notes(self.vault).items():
+            if fault := self._fault(FilePaths(path, path, self.destination(path)), links, Unlinkable.HIDDEN):
+                faults[path] = fault
         return faults
+
+    def _fault(self, file: FilePaths, links: list[Link], cause: Unlinkable) -> CannotRelink | None:
+        targets = (self._breaks(file, link, is_unicode=True) for link in links)
+        lost = sorted(target.path for target in targets if target)
+        return CannotRelink(cause(path=lost[0]), set(map(name_key, lost))) if lost else None
 
     def same_targets(self, file: FilePaths, old_links: list[Link], new_links: list[Link]) -> bool:
         if len(old_links) != len(new_links):

@@ -7,6 +7,7 @@ written for the folder as it was before the run, after it, after an undo, or as 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from note_archiver.errors import Unreadable
 from note_archiver.moving.changes import Edit, Move
@@ -64,6 +65,7 @@ class Restorer:
         self._finished = Moment(vault, {path: move.target for move, path in found})
         self._tried = Moment(vault, {path: record.sent_back_to.get(move.target, path) for move, path in found})
         self._restored = Moment(vault, {move.source: move.target for move in moves}, new_folders)
+        self._links = lru_cache(8)(self._find_links)  # each version of a file is asked for several times
         self._missing = {name_key(move.target) for move in where.missing}
         keys = moving_keys([*record.applied.moves, *moves], vault)
         spared = set(record.applied.spared)
@@ -146,7 +148,9 @@ class Restorer:
             readings.append(Reading(self._tried, {link.target: meant for link, meant in pairs}))
         if applied:
             is_made = self.was_made(applied, path, now)
-            links = self._links(path, applied.after if is_made else applied.before)
+            version = applied.after if is_made else applied.before
+            is_present = version == now and path in self._vault.pages
+            links = self._vault.pages[path].links if is_present else self._links(path, version)
             readings.append(Reading(self._finished if is_made else self._original, {x.target: x for x in links}))
         return readings
 
@@ -167,7 +171,7 @@ class Restorer:
                 return other
         return self._vault.layout.resolve(path, link)
 
-    def _links(self, path: str, data: bytes) -> list[Link]:
+    def _find_links(self, path: str, data: bytes) -> list[Link]:
         return find_links(path, self.text_of(data))
 
 

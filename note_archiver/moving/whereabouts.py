@@ -10,12 +10,13 @@ from pathlib import Path
 from note_archiver.file_id import file_id
 from note_archiver.moving.changes import Move
 from note_archiver.moving.disk import waypoint
-from note_archiver.moving.fingerprint import Fingerprint, phrases_in, words_in, words_of
+from note_archiver.moving.fingerprint import Fingerprint, words_of
 from note_archiver.moving.runs import Record
 from note_archiver.moving.source import EncodedText
 from note_archiver.moving.system import RESERVED
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.names import folded, says_nothing, suffix
+from note_archiver.notes.resemblance import phrases_in, words_in
 from note_archiver.reasons import Reason
 from note_archiver.reasons.moving import NotUndone
 

@@ -33,6 +33,8 @@ TRASH_NAME = re.compile(
     """,
     re.VERBOSE,
 )
+# Only at the top: further down it is as likely a subject, as in `Linux/Backup`.
+BACKUP_NAME = re.compile(r"(?:[xz]+ ?)?(?:backups?|bak|[备備]份)")
 # Beside one of these, an archive is an archive however large it has grown.
 CURRENT_NAME = re.compile(r"(?:active|current)(?: .+)?|projects?|areas?|项目|领域|進行中|进行中")
 
@@ -42,6 +44,7 @@ def archive_folders(folders: Collection[str], filed: Collection[str]) -> set[str
     words = {folder: name_words(folder) for folder in folders}
     trash = {folder for folder in folders if TRASH_NAME.fullmatch(words[folder])}
     archives = {folder for folder in folders if ARCHIVE_NAME.fullmatch(words[folder])}
+    archives |= {folder for folder in folders if not parent(folder) and BACKUP_NAME.fullmatch(words[folder])}
     if archives:
         kept = [path for path in filed if trash.isdisjoint(lineage(parent(path)))] if trash else filed
         with_current_work = {parent(folder) for folder in folders if CURRENT_NAME.fullmatch(words[folder])}

@@ -1,12 +1,15 @@
 """The git repository that holds the notes, and what it ignores. Git itself is never run."""
 
 import os
+import re
 from collections.abc import Collection
 from pathlib import Path
 
 from note_archiver.notes.gitignore import GitIgnoreFile
 from note_archiver.notes.names import folded, join, lineage, parent, suffix
 from note_archiver.notes.outside import folders_above, peek
+
+EXCLUDES_SETTING = re.compile(r'^[ \t]*+excludesfile[ \t]*+=[ \t]*+"?([^"#;\r\n]++)', re.IGNORECASE | re.MULTILINE)
 
 Rules = list[tuple[int, GitIgnoreFile]]  # each file with the depth of its folder, the one that prevails first
 
@@ -20,7 +23,7 @@ class GitIgnore:
 
     def __init__(self, top: Path) -> None:
         self._top = top
-        excluded = _rules_in(_git_folder(top) / "info" / "exclude", "")
+        excluded = _rules_in(_git_folder(top) / "info" / "exclude", "") + _rules_in(_excludes_file(top), "")
         self._rules: dict[str, Rules] = {"": _rules_in(top / ".gitignore", "") + excluded}
         self._ignored_folders = {"": False}
 
@@ -81,6 +84,14 @@ def _git_folder(top: Path) -> Path:
     pointer = peek(top / ".git").removeprefix("gitdir:").strip()
     folder = top / (pointer or ".git")
     return folder / peek(folder / "commondir").strip()
+
+
+def _excludes_file(top: Path) -> Path:
+    """The user's patterns for all their repositories. The last setting prevails."""
+    user_folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
+    configs = (user_folder / "config", Path.home() / ".gitconfig", _git_folder(top) / "config")
+    named = [value for config in configs for value in EXCLUDES_SETTING.findall(peek(config))]
+    return top / os.path.expanduser(named[-1].strip()) if named else user_folder / "ignore"
 
 
 def _rules_in(file: Path, folder: str) -> Rules:

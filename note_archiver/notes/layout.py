@@ -28,6 +28,8 @@ class Relocation:
         self.moves = moves
 
     def __call__(self, path: str) -> str:
+        if path in self.moves:
+            return self.moves[path]
         moved = next((step for step in reversed(lineage(path)) if step in self.moves), None)
         if moved is None:
             return path
@@ -130,15 +132,18 @@ class Layout:
     def _by_name(self, source: str, name: str) -> Target | None:
         """Obsidian's order: the exact path from the top, then a path that ends so, near the note and short."""
         for wanted in (name, f"{name}.md"):
-            if exact := self._listed(wanted):
-                return Target(exact[0], "named", tied=len(exact) > 1)
-            ending = f"/{folded(wanted)}"
             namesakes = self._named.get(name_key(wanted), {})
+            path_key = folded(wanted)
+            if exact := namesakes.get(path_key):
+                return Target(exact[0], "named", tied=len(exact) > 1)
+            ending = f"/{path_key}"
             found = sorted(path for key, paths in namesakes.items() if key.endswith(ending) for path in paths)
+            if len(found) == 1:
+                return Target(found[0], "named")
             if found:
                 # To Obsidian, `Workshop/` is as near to a note in `Work/` as `Work/` is. To other apps it is not.
                 nearest = _nearest(found, parent(source))
-                is_disputed = len(found) > 1 and nearest != _nearest(found, f"{parent(source)}/")
+                is_disputed = nearest != _nearest(found, f"{parent(source)}/")
                 return Target(nearest[0], "named", tied=len(nearest) > 1 or is_disputed)
         return None
 

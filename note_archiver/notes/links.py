@@ -12,7 +12,7 @@ from note_archiver.notes.syntax.json_links import canvas_links, json_values, not
 from note_archiver.notes.syntax.link import Link, name_key
 from note_archiver.notes.syntax.markdown_links import markdown_links, obsidian_addresses, prose_links
 from note_archiver.notes.syntax.markup_links import asciidoc_links, rst_links, tex_links, typst_links
-from note_archiver.notes.syntax.mentions import data_values, quoted_paths
+from note_archiver.notes.syntax.mentions import data_values, quoted_paths, script_paths
 from note_archiver.notes.syntax.org_links import org_links
 from note_archiver.notes.syntax.template_links import import_links, template_links
 
@@ -55,6 +55,8 @@ DATA = _by_suffix(
         ".css .svg .xml .opml .mm .drawio .url .desktop": _page_links,
         ".json .excalidraw": json_values,
         ".yml .yaml .toml .bib": data_values,
+        ".base": quoted_paths,
+        ".sh .bash .zsh .fish .command .ps1 .bat .cmd .ahk .py .rb .lua .r .mk": script_paths,
     }
 )
 FINDERS = WRITTEN | DATA

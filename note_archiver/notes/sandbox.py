@@ -50,7 +50,7 @@ class Sandbox:
         if "\0" in path or ".." in parts or "" in parts or os.path.splitdrive(path)[0]:
             raise OutsideFolder(f"{path} is outside the notes folder.")
         if not all(map(_is_plain_name, parts)):
-            raise OutsideFolder(f"{printable(path)} is not a path that this system allows.")
+            raise OutsideFolder(f"{printable(path)} has a name that Windows cannot use.")
         if not hidden and any(part.startswith(".") for part in parts):
             raise OutsideFolder(f"{path} is hidden.")
         location = self._prefix[:-1]

@@ -1,5 +1,6 @@
 """Bytes to text, and long text to a part of it."""
 
+import codecs
 import re
 from collections.abc import Sequence
 
@@ -8,9 +9,12 @@ from note_archiver.reasons.files import Unread
 
 # Controls, lone surrogates, line separators, and the marks that reorder what is shown.
 UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))  # signs of UTF-16, ISO 2022 or a binary file
 
 
 def encoding_of(data: bytes, candidates: Sequence[str] = ()) -> str:
+    if _is_plain_utf8(data):
+        return "utf-8"
     import chardet
 
     encoding = chardet.detect(
@@ -24,6 +28,17 @@ def encoding_of(data: bytes, candidates: Sequence[str] = ()) -> str:
     if encoding is None:
         raise Unreadable(Unread.BINARY())
     return encoding
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """Nearly every note is, and detection takes a hundred times as long."""
+    if data.startswith(codecs.BOM_UTF8) or len(data.translate(None, CONTROL_BYTES)) < len(data):
+        return False
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def decode(data: bytes, candidates: Sequence[str] = ()) -> str:

@@ -17,4 +17,5 @@ class Unlinkable(Cause):
     UNKNOWN_FORM = "it names {path} in a form that is not safe to edit"
     TOO_LARGE = "it is too large to edit, and names {path}"
     DOCUMENT = "it is a document, which is never edited, and links to {path}"
+    HIDDEN = "it is hidden, so it is never edited, and links to {path}"
     SYMLINK = "it is a symbolic link to {path}"

@@ -6,6 +6,7 @@ from note_archiver.reasons import Cause
 class Waits(Cause):
     FROM_BEFORE = "was here before watching began"
     TAKEN_OUT = "you took it out of {folder}"
+    WAS_IGNORED = "it was ignored in its folder"
     SAVED_AGAIN = "saved again after it moved; both versions are kept, see {path}"
     UNTICKED = "unticked in the plan that you edited"
     UNDONE = "you undid its last move"

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import ArchiverError
-from note_archiver.known_notes.record import UNOPENED
+from note_archiver.known_notes.record import UNOPENED, are_versions, pseudonym
 from note_archiver.known_notes.register import KnownNotes
-from note_archiver.known_notes.resemblance import are_versions
+from note_archiver.notes.ignoring import IgnorePatterns
 from note_archiver.notes.names import PLAN_NAME, base, folded, says_nothing
 from note_archiver.notes.note import Note, is_note
 from note_archiver.notes.scan import Listing, Version
@@ -23,10 +23,12 @@ from note_archiver.watching.state_file import Waiting
 
 class Holds:
     def __init__(self, archiver: Archiver, pipeline: Pipeline, *, read_only: bool) -> None:
+        self._archiver = archiver
         self._plan_path = archiver.plan_path
         self._pipeline = pipeline
         self._read_only = read_only
         self._unticked: set[str] = set()
+        self.ignored: set[str] = set()
         self.known = KnownNotes(archiver.state)
 
     def start(self, old_holds: Mapping[str, Waiting] | None) -> None:
@@ -35,17 +37,17 @@ class Holds:
             return
         notes = self._pipeline.reading.notes
         if old_holds is None:
-            for path, version in _all_notes(self._pipeline.listing).items():
-                if self._pipeline.survey.is_loose(path):
-                    self.known.hold(path, version, notes.get(path), Waits.FROM_BEFORE())
+            files, loose = self._files_as_kept()
+            for path in loose:
+                self.known.hold(path, files[path], notes.get(path), Waits.FROM_BEFORE())
             return
         for path, old in old_holds.items():
             self.known.hold(path, old.version, notes.get(path), old.reason or Waits.FROM_BEFORE())
 
     def update(self) -> None:
         """Catch up with what the pipeline has read."""
-        pipeline = self._pipeline
-        self.known.update(_all_notes(pipeline.listing), pipeline.reading.notes, pipeline.survey.is_loose)
+        files, loose = self._files_as_kept()
+        self.known.update(files, self._pipeline.reading.notes, loose.__contains__)
         self._unticked = self._unticked_in_plan()
 
     def save(self) -> None:
@@ -65,6 +67,21 @@ class Holds:
         """The journal knows a note by its path, so hold it too, in case it is renamed."""
         if reason and reason.cause in (Placed.MOVED_BACK, Placed.DECLINED, Waits.UNDONE):
             self._hold(note, reason)
+
+    def _files_as_kept(self) -> tuple[dict[str, Version], set[str]]:
+        """All the notes, and the loose ones, with pseudonyms for those that are ignored."""
+        pipeline = self._pipeline
+        patterns = IgnorePatterns(self._archiver.sandbox, self._archiver.settings, pipeline.listing)
+        notes = _all_notes(pipeline.listing)
+        self.ignored = set(filter(patterns.ignores, notes.keys() - pipeline.reading.notes.keys()))
+        files = {}
+        loose = set()
+        for path, version in notes.items():
+            name = pseudonym(path) if path in self.ignored else path
+            files[name] = version
+            if pipeline.survey.is_loose(path):
+                loose.add(name)
+        return files, loose
 
     def _hold(self, note: Note, reason: Reason) -> None:
         self.known.hold(note.path, self._pipeline.listing.files[note.path], note, reason)

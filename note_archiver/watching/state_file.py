@@ -23,6 +23,7 @@ class Waiting:
 
     version: Version
     reason: Reason | None  # None if it is not a note to sort, and so needs no review
+    is_ignored: bool = False  # then its path is not stored
 
 
 class StateFile:
@@ -84,6 +85,7 @@ class StateFile:
         rows = {
             path: [waiting.version, waiting.reason.stored() if waiting.reason else None]
             for path, waiting in self.waiting.items()
+            if not waiting.is_ignored
         }
         write_atomically(self._file, json.dumps({"format": FORMAT, "waiting": rows, "spent": self._spent}))
 

@@ -77,6 +77,8 @@ class Watcher:
 
     def _start(self) -> None:
         self._filer.start(self._state.old_holds)
+        for path in self._filer.holds.ignored:
+            self._state.waiting.pop(path, None)
         loose = self._loose.look()
         for path, version in loose.items():
             hold = self._filer.holds.known.hold_on(path)
@@ -173,7 +175,7 @@ class Watcher:
         else:
             reason = decision.reason_for_review
             is_news = before is None or before.reason != reason
-            self._state.waiting[path] = Waiting(version, reason)
+            self._state.waiting[path] = Waiting(version, reason, is_ignored=decision.reason == Waits.IGNORED())
         if is_news:
             self._tell(decision)
         if decision.is_doubtful and self._model:

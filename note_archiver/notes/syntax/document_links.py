@@ -1,4 +1,4 @@
-"""Links to files from inside Word and RTF documents. They are found, but never edited."""
+"""Links to files from inside Word, RTF and PDF documents. They are found, but never edited."""
 
 import io
 import re
@@ -13,6 +13,7 @@ MAX_RELATIONSHIP_BYTES = 5 * 2**20
 RELATIONSHIP = re.compile(r"<Relationship\s[^<>]*+>")
 TARGET = re.compile(r'\sTarget="([^"]++)"')
 RTF_FIELD = re.compile(rb'(?:HYPERLINK|INCLUDEPICTURE|INCLUDETEXT) ++"([^"\n]++)"')
+PDF_ACTION = re.compile(rb"/(?:URI|U?F) ?\(((?:[^()\\\n]|\\.){1,1000}+)\)")
 
 
 def word_links(data: bytes) -> Iterator[Link]:
@@ -31,4 +32,11 @@ def rtf_links(data: bytes) -> Iterator[Link]:
         yield from url_link("mention", 0, re.sub(r"\\{2,}", "/", address.decode(errors="replace")))
 
 
-DOCUMENT_FINDERS = {".docx": word_links, ".rtf": rtf_links}
+def pdf_links(data: bytes) -> Iterator[Link]:
+    """Those that are not compressed, which is how Word and browsers write them."""
+    for address in PDF_ACTION.findall(data):
+        unescaped = re.sub(rb"\\([()\\])", rb"\1", address)
+        yield from url_link("mention", 0, unescaped.decode(errors="replace"))
+
+
+DOCUMENT_FINDERS = {".docx": word_links, ".rtf": rtf_links, ".pdf": pdf_links}

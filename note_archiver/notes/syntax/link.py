@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
@@ -60,6 +61,7 @@ class Link:
         return name_key(self.target.rstrip("/"))
 
 
+@lru_cache(maxsize=2**16)
 def name_key(path: str) -> str:
     """Shared by a file and every link that could mean it."""
     return folded(base(path)).removesuffix(".md")

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from note_archiver.notes.syntax.code import Markdown
 from note_archiver.notes.syntax.html_links import attribute_links, style_links
 from note_archiver.notes.syntax.link import Link, captured, url_link
-from note_archiver.notes.syntax.mentions import quoted_paths
+from note_archiver.notes.syntax.mentions import marked_paths, quoted_paths
 from note_archiver.notes.syntax.property_links import property_links
 from note_archiver.notes.syntax.template_links import import_links, template_links
 
@@ -49,6 +49,7 @@ DEFINITION = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+TEMPLATE_STARTS = ("]({{<", "]({{%", "]({%")  # the path is then one of the tag's arguments
 FILE_URL = re.compile(r"""file:///(?<![^\s<]file:///)[^\s<>"'()\[\]\x00]*[\w/]""")
 OBSIDIAN_ADDRESS = re.compile(
     r"""obsidian://(?:open|adv-uri|advanced-uri|vault)(?:[^\s<>"()\[\]\x00]|\(\w*+\))+(?<![.,;'])"""
@@ -94,7 +95,8 @@ def is_embed(wikilink: re.Match[str]) -> bool:
 
 def inline_links(text: str) -> Iterator[Link]:
     for found in INLINE.finditer(text):
-        yield from url_link("angle" if found["angle"] else "url", *captured(found))
+        if not found[0].startswith(TEMPLATE_STARTS):
+            yield from url_link("angle" if found["angle"] else "url", *captured(found))
 
 
 def definitions(text: str) -> Iterator[Link]:
@@ -127,6 +129,7 @@ FORMS = (
     template_links,
     import_links,
     quoted_paths,
+    marked_paths,
 )
 
 

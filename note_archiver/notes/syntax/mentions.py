@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from note_archiver.notes.absolute_paths import ON_DISK
+from note_archiver.notes.names import TEXT_SUFFIXES, suffix
 from note_archiver.notes.syntax.html_links import LABEL_ATTRIBUTES
 from note_archiver.notes.syntax.link import Link, captured, looks_like_file, path_link
 from note_archiver.notes.syntax.property_links import file_values
@@ -22,6 +24,15 @@ SYNTAX_BEFORE = re.compile(
     """,
     re.VERBOSE,
 )
+# Each pattern starts with a literal, which is quick to look for.
+MARKED_PATHS = [
+    re.compile(r"<<[\[({]([^\n\])}<\x00]{1,300}+)[\])}]"),  # Marked's includes
+    re.compile(r"@(?<!\S@)([\w./-]{1,300}\w)"),  # an import in a coding agent's instructions
+    re.compile(r"\n/([^\s/][^\n\x00]{0,300}?)[ \r]*+$", re.MULTILINE),  # iA Writer's content blocks
+    # vscode:// and its like
+    re.compile(r"://file(?:/(?=\w:)|(?=/))([^\s()<>\"'\x00]{1,300}?)(?::\d+){0,2}(?![^\s()<>\"'])"),
+]
+SCRIPT_WORD = re.compile(r"""(?<![^\s"'=(<>])[^\s"'=()<>;,|$*]{1,300}+""")
 CONTEXT = 120  # characters before a quote
 
 
@@ -38,6 +49,23 @@ def quoted_paths(text: str) -> Iterator[Link]:
             before = _line_before(text, found.start(1))
             if "://" not in before.rpartition(" ")[2] and not before.endswith(LABEL_BEFORE):
                 yield from path_link("mention", *captured(found))
+
+
+def marked_paths(text: str) -> Iterator[Link]:
+    """A path with no quotes, after a mark that some program knows."""
+    for pattern in MARKED_PATHS:
+        for found in pattern.finditer(text):
+            if looks_like_file(found[1]):
+                yield from path_link("mention", *captured(found))
+
+
+def script_paths(text: str) -> Iterator[Link]:
+    """Each note that a script names, from the script's own folder."""
+    words = {*SCRIPT_WORD.findall(text), *QUOTED_FILE.findall(text)}
+    for word in sorted(words):
+        if suffix(word) in TEXT_SUFFIXES:
+            path = word.replace("\\", "/")
+            yield from path_link("mention", 0, path if ON_DISK.match(path) else f"./{path}")
 
 
 def data_values(text: str) -> Iterator[Link]:

@@ -18,6 +18,7 @@ NOT_A_TAG = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 STYLE_COLOUR = re.compile(r"(?:colou?r|background|fill|stroke): ?#[0-9a-f]{3,8}\b", re.IGNORECASE)
+HTML_COMMENT = re.compile(r"<!--(?:(?!-->|<!--).)*+-->", re.DOTALL)
 ORG_TAGS = re.compile(
     r"""
       ^ \*++ [ ] .* [ \t] : (?P<of_heading> [\w:@]+ ) : [ \t]*+ $
@@ -32,7 +33,8 @@ def may_have_tags(text: str) -> bool:
 
 
 def markdown_tags(prose: str) -> list[str]:
-    return [tag for tag in TAG.findall(STYLE_COLOUR.sub("", prose)) if not NOT_A_TAG.fullmatch(tag)]
+    shown = HTML_COMMENT.sub(" ", prose)
+    return [tag for tag in TAG.findall(STYLE_COLOUR.sub("", shown)) if not NOT_A_TAG.fullmatch(tag)]
 
 
 def org_tags(prose: str) -> list[str]:

@@ -20,7 +20,7 @@ IMPORT = re.compile(
       | -+8<-+ | <<<                                                               # snippets
       | (?: ``` | ::: ) [`:]*+ \{ (?: figure | image | include ) \}                # MyST
     )
-    (?P<arguments> .*+ )
+    (?P<arguments> (?: (?!-->) . )*+ )
     """,
     re.VERBOSE | re.MULTILINE,
 )
