@@ -13,7 +13,9 @@ HOW_TO = (
     "rename headings as you like; a line that starts with `>` says what belongs in its folder. Then "
     "`note-archiver plan --refine` sorts the rest around your edits. Nothing moves until you run `note-archiver apply`."
 )
-HOW_TO_ANSWER = "These answers would teach most. Tick one folder under a note, then refine the plan."
+HOW_TO_ANSWER = (
+    "These answers would teach most. Tick one folder under a note, or write in another, then refine the plan."
+)
 NONE_DELETED = "None is deleted."
 QUESTIONS = "# Questions"
 LEFT_IN_PLACE = "# Left in place"

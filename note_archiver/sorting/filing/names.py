@@ -30,10 +30,10 @@ class Names:
         """A column for each of these folders: the chance that it is the note's. A stranger's add up to little."""
         self._measure([folder for folder in descriptions.items() if folder not in self._signals])
         signals = np.stack([self._signals[folder] for folder in descriptions.items()], axis=2)  # signal, note, folder
-        with_encoder = np.tensordot(tuning.SUPPORT_WEIGHTS, signals, axes=1) - tuning.ENOUGH_SUPPORT
-        by_words = np.tensordot(tuning.WORD_SUPPORT_WEIGHTS, signals, axes=1) - tuning.ENOUGH_WORD_SUPPORT
+        with_encoder = np.tensordot(tuning.SUPPORT_WEIGHTS, signals, axes=1)
+        by_words = np.tensordot(tuning.WORD_SUPPORT_WEIGHTS, signals, axes=1)
         has_meaning = self._embeddings.any(axis=1, keepdims=True) & signals[1].any(axis=0)
-        is_no_stranger = logistic(np.where(has_meaning, with_encoder, by_words))
+        is_no_stranger = logistic(np.where(has_meaning, with_encoder, by_words) - tuning.ENOUGH_SUPPORT)
 
         # Some names are near every note and some near none, so each is judged against its own usual level.
         deviations = np.maximum(signals.std(axis=1, keepdims=True), tuning.MIN_NAME_DEVIATION)
