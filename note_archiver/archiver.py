@@ -30,9 +30,24 @@ if TYPE_CHECKING:
     from note_archiver.plan.editor import PlanEditor
     from note_archiver.plan.model import Scope
     from note_archiver.planner import Planned, Planner
+    from note_archiver.reasons import Reason
+    from note_archiver.search.searcher import Found, Result, Searcher
     from note_archiver.steering import Steering
 
-__all__ = ["Archiver", "Changes", "Planned", "Preview", "Run", "Steering", "count_notes", "describe"]
+__all__ = [
+    "Archiver",
+    "Changes",
+    "Found",
+    "Planned",
+    "Preview",
+    "Result",
+    "Run",
+    "Searcher",
+    "Steering",
+    "count_notes",
+    "describe",
+    "forget_folder",
+]
 
 
 class Archiver:
@@ -96,6 +111,19 @@ class Archiver:
         folders = [*found.folders, *found.archives]
         entries = recall_details(self.state.name)
         return PlanEditor(self.plan_path, self.sandbox, self._reader(), folders, entries, Baselines(self.state))
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        """It stays warm, for searching as the user types."""
+        from note_archiver.search.searcher import Searcher
+
+        return Searcher(self.sandbox, self.state, lambda: self.settings, self._relay)
+
+    def search(self, query: str, limit: int = 10, *, thorough: bool = False) -> Found:
+        return self.searcher.search_once(query, limit, thorough=thorough)
+
+    def related(self, path: str, limit: int = 10, *, thorough: bool = False) -> Found:
+        return self.searcher.related_once(path, limit, thorough=thorough)
 
     def preview(self, plan: Path | None = None) -> Preview:
         self.mover.refuse_if_cut_short()
@@ -172,3 +200,10 @@ def count_notes(folder: Path, report: Report = silent) -> tuple[int, int]:
     sandbox = Sandbox(folder)
     found = survey(sandbox, read_settings(sandbox), scan(sandbox, report))
     return len(found.loose), len(found.filed)
+
+
+def forget_folder(folder: Path, *, history: bool = False) -> Reason:
+    """Delete what is kept of a folder, even one that is gone. Returns what to tell the user."""
+    from note_archiver import forgetting
+
+    return forgetting.forget_folder(folder, history=history)

@@ -88,6 +88,13 @@ def folder_state(root: Path) -> Path:
     return home
 
 
+def existing_states(root: Path) -> list[Path]:
+    """Of the folder at `root` and of any that was there before. It makes none."""
+    known = _known_folders()
+    present = PresentFolder(root).recognise(known) if root.is_dir() else None
+    return [home for home, folder in known.items() if home == present or Path(folder.path) == root]
+
+
 def recent_folders() -> list[Path]:
     folders = dict.fromkeys(Path(known.path) for known in _known_folders().values())
     return [folder for folder in folders if folder.is_dir()]

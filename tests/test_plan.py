@@ -177,7 +177,7 @@ def test_planning_asks_only_before_replacing_someones_work(samples):
         assert whose in asked[-1]
         assert text(samples, PLAN) == content
     plan(True)
-    assert [copy.read_text() for copy in (data_dir() / "replaced").iterdir()] == ["mine"]
+    assert [copy.read_text() for copy in data_dir().glob("folders/*/replaced/*")] == ["mine"]
 
 
 def test_the_plan_never_shows_a_secret(root):

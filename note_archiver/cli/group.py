@@ -20,6 +20,7 @@ HELP = """Tidy a folder of notes: a plan you can read, links that survive, and a
   note-archiver apply ~/Notes --dry-run  see what it would change
   note-archiver apply ~/Notes            move the notes
   note-archiver undo ~/Notes             put them back
+  note-archiver search ~/Notes QUERY     find a note by its words or meaning
   note-archiver watch ~/Notes            file new notes as they arrive
 """
 

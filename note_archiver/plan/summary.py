@@ -20,7 +20,7 @@ from note_archiver.plan.permissions import mode_for
 from note_archiver.plan.revision import Edited
 from note_archiver.plan.versions import PlanVersion, composed
 from note_archiver.reasons.planning import OldPlan
-from note_archiver.state import data_dir, keep_newest, private, write_atomically
+from note_archiver.state import folder_state, keep_newest, private, write_atomically
 
 COPIES_KEPT = 100
 
@@ -71,7 +71,7 @@ class PlanFile:
 
     def write(self, version: PlanVersion, mode: int | None = None) -> None:
         if self.make_way():  # again, since planning takes time
-            copy = private(data_dir() / "replaced") / f"{time.time_ns()}-{self.path.name}"
+            copy = private(folder_state(self._root) / "replaced") / f"{time.time_ns()}-{self.path.name}"
             shutil.copyfile(self.path, copy, follow_symlinks=False)
             keep_newest(copy.parent, COPIES_KEPT)
             self._report(Notice(OldPlan.KEPT(copy=str(copy))))

@@ -50,6 +50,14 @@ class Encoder:
         packed = b"".join(known[key] for key in keys)
         return np.frombuffer(packed, np.float16).reshape(len(keys), -1).astype(np.float32)
 
+    def load(self) -> None:
+        """Raises `NoEncoder`."""
+        self._model  # noqa: B018
+
+    def vector(self, text: str) -> NDArray[np.float32]:
+        """It is not kept. Any thread may call once the model is loaded."""
+        return np.frombuffer(self._encode_one(text), np.float16).astype(np.float32)
+
     def _encode_and_cache(self, texts: dict[str, str]) -> dict[str, bytes]:
         self._model  # noqa: B018  (load it once, before the threads want it)
         report = self._report if len(texts) > FEW else silent

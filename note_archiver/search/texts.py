@@ -1,0 +1,69 @@
+"""A note's text as search keeps it: whole, without its secrets, and with its lines where they are in the file."""
+
+import json
+import zlib
+from dataclasses import dataclass
+
+from note_archiver.notes.names import stem, suffix
+
+TEXTS_VERSION = 1
+MAX_CHARACTERS = 2_000_000
+LANGUAGE_SAMPLE = 2000  # characters
+MAX_TITLE = 200
+
+
+@dataclass(frozen=True)
+class Text:
+    """It does not depend on the note's name, so it outlasts a move."""
+
+    masked: str
+    title: str  # empty if the note has none
+    headings: list[str]
+    tags: list[str]
+    is_english: bool
+
+    @classmethod
+    def of(cls, path: str, text: str) -> "Text":
+        from note_archiver.notes.outline import outline
+        from note_archiver.notes.secrets import mask_note
+        from note_archiver.sorting.text.words import language_of
+
+        if len(text) > MAX_CHARACTERS:  # between lines, since half of a card number is not recognised
+            text = text[:MAX_CHARACTERS].rpartition("\n")[0] or text[:MAX_CHARACTERS]
+        masked = _with_lines_of(text, mask_note(stem(path), text))
+        parts = outline(masked, org=suffix(path) == ".org")
+        title = "" if parts.title_is_guessed else parts.title[:MAX_TITLE]
+        is_english = language_of(parts.prose[:LANGUAGE_SAMPLE]) == "en"
+        return cls(masked, title, parts.headings, parts.tags, is_english)
+
+    def pack(self) -> bytes:
+        facts = json.dumps([self.title, self.headings, self.tags, self.is_english])
+        return zlib.compress(f"{facts}\n{self.masked}".encode(errors="replace"), 1)
+
+    @classmethod
+    def unpack(cls, row: bytes) -> "Text":
+        facts, _, masked = zlib.decompress(row).decode().partition("\n")
+        return cls(masked, *json.loads(facts))
+
+
+def safe_name(path: str) -> str:
+    """The file's name without its extension, unless it holds a secret."""
+    from note_archiver.notes.secrets import name_holds_secret
+
+    return "" if name_holds_secret(stem(path)) else stem(path)
+
+
+def _with_lines_of(text: str, masked: str) -> str:
+    """Put back the line ends that went with a secret of several lines."""
+    from note_archiver.notes.secrets import HIDDEN
+
+    if masked.count("\n") == text.count("\n"):
+        return masked
+    first, *others = masked.split(HIDDEN)
+    pieces = [first]
+    end = len(first)
+    for piece in others:
+        start = max(end, text.find(piece, end + 1))
+        pieces.append("\n" * text.count("\n", end, start) + piece)
+        end = start + len(piece)
+    return HIDDEN.join(pieces)
