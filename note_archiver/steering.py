@@ -54,7 +54,7 @@ class Steering:
         return self._revise(dropping=lambda name: folder in lineage(name))
 
     def use_only(self, typed: Sequence[str]) -> Revision:
-        """As `--into`: these folders, the user's others and those on disk take the place of the proposed ones."""
+        """As `--into`: only these folders stay, with those on disk and those that the user has put a note in."""
         return self._revise(into=typed)
 
     def split(self, folder: str) -> Revision:
@@ -80,8 +80,8 @@ class Steering:
             edited = refiner.read(before.document, before.baseline)
             given = self._pipeline.scheme(into) if into else Scheme()
             if into:
-                kept = {*edited.decisions.named, *given.named, *self.editor.existing}
-                kept |= {folder for folder, _ in edited.decisions.lines.values()}
+                kept = {*given.named, *self.editor.existing}
+                kept |= {folder for folder, item in edited.decisions.lines.values() if item.ticked}
                 dropping = lambda name: name not in kept  # noqa: E731
             if dropping:
                 sections, paths = without_folders(before.document.sections, dropping, before.baseline.prose)

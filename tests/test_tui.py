@@ -1,12 +1,9 @@
 """Each journey through the real app, judged by the files on disk."""
 
-import asyncio
 import os
 import shlex
 import sys
 import threading
-import time
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
@@ -14,57 +11,16 @@ import pytest
 from note_archiver.archiver import Archiver
 from note_archiver.choices import ModelChoice
 from note_archiver.plan.parser import parse
-from note_archiver.tui.app import ArchiverApp
 from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.screens.job import Job
-from note_archiver.tui.screens.pick import PickScreen
 from note_archiver.tui.screens.workbench import Workbench
 from note_archiver.watching import settling
 from tests.folders import PLAN, about, apply, files, posix_only, snapshot, text, tidy, write
 from tests.scripted import call, diligent
+from tests.tui_user import launched
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 HAND_PLAN = "# Mine\n\nMy own remark.\n\n## A\n\n- [x] `a.md`\n- [x] `b.md`\n\n## B\n\n- [ ] `c.md`\n- [x] `笔记.md`\n"
-
-
-class User:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
-
-    def screen_text(self):
-        strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text.rstrip() for strip in strips) + "\n"
-
-    async def until(self, condition):
-        deadline = time.monotonic() + 40
-        while not condition():
-            assert time.monotonic() < deadline, self.screen_text()
-            await asyncio.sleep(0.02)
-        await self.pilot.pause()
-
-    async def sees(self, words):
-        await self.until(lambda: words in self.screen_text())
-
-    async def is_at(self, screen):
-        await self.until(lambda: isinstance(self.app.screen, screen))
-
-    async def presses(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause()
-
-    async def answers(self, words):
-        await self.presses("ctrl+u" if not words else "end", "ctrl+u", *words, "enter")
-
-
-@asynccontextmanager
-async def launched(folder=None, size=(80, 24), model=None):
-    app = ArchiverApp(folder)
-    app.session.model = model or ModelChoice()
-    async with app.run_test(size=size, notifications=True) as pilot:
-        user = User(pilot)
-        if not model:
-            await user.is_at(Workbench if folder else PickScreen)
-        yield user
 
 
 def ticked(root):
@@ -115,7 +71,7 @@ async def test_edits_are_saved_around_the_users_own_lines_and_can_be_stepped_bac
         assert ticked(small) == {"b.md": "A", "笔记.md": "B"}
         await user.presses("v", "v", "m", *"New/Deep", "enter")
         assert ticked(small) == {"a.md": "New/Deep", "b.md": "New/Deep", "笔记.md": "B"}
-        await user.presses("left", "down", "right", "r")
+        await user.presses("left", "home", "down", "right", "r")
         await user.answers("Gamma")
         await user.presses("left", "r")
         await user.answers("Bee")
@@ -143,19 +99,6 @@ async def test_search_finds_text_in_any_folder(small):
         await user.sees("Found 1")
         await user.presses("enter", "space")
     assert ticked(small)["c.md"] == "B"
-
-
-async def test_the_doubtful_notes_take_one_key_each(root, monkeypatch):
-    monkeypatch.setattr("note_archiver.plan.model.FAINT", 0)
-    strangers = {f"{n}.md": about(topic, 0) for n, topic in enumerate(["Boats", "Stars", "Money"])}
-    write(root, tidy("Garden", "Music") | strangers)
-    async with launched(root) as user:
-        first, second, _ = user.app.screen.query_one("Review").editor.doubtful()
-        await user.presses("d")
-        await user.sees("1 of 3")
-        await user.presses("y", "y", "u", "o", "s")
-        await user.is_at(Workbench)
-    assert ticked(root) == {first.path: first.folder, second.path: second.runner_up}
 
 
 async def test_a_note_opens_in_the_editor_and_a_missing_editor_is_a_message(small, monkeypatch):
@@ -250,6 +193,7 @@ async def test_the_palette_runs_what_applies_and_the_theme_switches(small):
 async def test_the_look_at_80_by_24(small, name, keys, ready):
     """Run with UPDATE_SNAPSHOTS=1 after changing the look on purpose."""
     async with launched(small) as user:
+        await user.waits()
         await user.presses(*keys)
         await user.sees(ready)
         file = SNAPSHOTS / f"{name}.txt"

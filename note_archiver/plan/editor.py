@@ -1,9 +1,9 @@
 """The user's edits to the plan file, made for them. Each is saved at once and can be stepped back."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError
@@ -12,45 +12,28 @@ from note_archiver.notes.note import Reader
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
 from note_archiver.notes.search import NoteTexts
-from note_archiver.plan.baseline import Baselines
-from note_archiver.plan.document import Document, Item, Section
+from note_archiver.plan.baseline import Baseline, Baselines
+from note_archiver.plan.document import Document, Item, Section, is_untouched
 from note_archiver.plan.evidence import folder_problem
-from note_archiver.plan.markup import CODE_SPAN, span_text
+from note_archiver.plan.line import Line
 from note_archiver.plan.model import Entry
 from note_archiver.plan.render import commentary
 from note_archiver.plan.scheme import named_folders
-from note_archiver.plan.sections import add_lines, described, left_in_place, remove_notes
+from note_archiver.plan.sections import (
+    COLONS,
+    add_lines,
+    change_items,
+    describe,
+    is_of,
+    left_in_place,
+    remove_notes,
+    rename_sections,
+)
 from note_archiver.plan.summary import read_plan
-from note_archiver.plan.versions import PlanVersion, Revision
+from note_archiver.plan.versions import PlanVersion, Revision, with_folders_renamed
 from note_archiver.state import write_atomically
 
 STEPS_KEPT = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A note's line in the plan, and what the planner knew of it."""
-
-    item: Item
-    folder: str | None  # None if it is left in place
-    known: Entry | None
-    is_users: bool = False  # else the planner may still move it
-
-    @property
-    def path(self) -> str:
-        return self.item.path
-
-    @property
-    def quote(self) -> str:
-        """Without the planner's details, the code span that ends the line."""
-        if self.known:
-            return self.known.quote or ""
-        spans = list(CODE_SPAN.finditer(self.item.rest))
-        return span_text(spans[-1]) if spans and spans[-1].end() == len(self.item.rest) else ""
-
-    @property
-    def runner_up(self) -> str | None:
-        return self.known.runner_up if self.known and self.known.runner_up != self.folder else None
 
 
 class PlanEditor:
@@ -72,6 +55,8 @@ class PlanEditor:
         self._earlier: deque[PlanVersion] = deque(maxlen=STEPS_KEPT)
         self.texts = NoteTexts(sandbox, reader)
         self.folders: dict[str | None, list[Item]] = {}
+        self._placed: dict[str, tuple[str | None, Item]] | None = None
+        self._problems: dict[str, str | None] = {}
         self.problem: str | None = None  # with a folder that was typed by hand
         self.reload()
 
@@ -83,9 +68,22 @@ class PlanEditor:
         read = PlanVersion.of(read_plan(self.file), self._baselines) if on_disk else PlanVersion(Document([]))
         self.state = replace(read, entries=self.state.entries)
         self._on_disk = on_disk
+        self._problems.clear()
         self._earlier.clear()  # stepping back would discard them
         self._index()
         return True
+
+    @property
+    def has_decisions(self) -> bool:
+        """Whether a new plan would discard something of the user's."""
+        return self._on_disk is not None and not is_untouched(self.state.document.text())
+
+    @property
+    def placed(self) -> dict[str, tuple[str | None, Item]]:
+        """By path, each note's folder and line."""
+        if self._placed is None:
+            self._placed = {item.path: (folder, item) for folder, items in self.folders.items() for item in items}
+        return self._placed
 
     def line(self, item: Item, folder: str | None) -> Line:
         is_users = folder is not None and not self._is_planners(item, folder)
@@ -105,7 +103,7 @@ class PlanEditor:
         return [line for line in lines if not line.is_users] if self.state.baseline.lines else lines
 
     def description(self, folder: str) -> str:
-        return next((each.description for each in self.state.document.sections if _is_of(each, folder)), "")
+        return next((each.description for each in self.state.document.sections if is_of(each, folder)), "")
 
     def is_users(self, folder: str) -> bool:
         """Whether the user made or named this folder."""
@@ -133,31 +131,52 @@ class PlanEditor:
         rename = new_name(path, name)
         self._change({path}, lambda item: replace(item, rename=None if rename == base(path) else rename))
 
-    def move(self, paths: Collection[str], folder: str) -> None:
-        """Tick these notes for the folder, as the user's own choice. One that is there already keeps its place."""
-        folder = self._checked(folder)
+    def move(self, paths: Collection[str], typed: str) -> str:
+        """Tick these notes for the folder, as the user's own choice. One that is there already keeps its place.
+
+        A new folder may be typed as `Name: what belongs there`.
+        """
+        description = ""
+        if typed not in self.destinations() and any(colon in typed for colon in COLONS):
+            ((typed, description),) = self.named([typed]).items()
+        folder = self._checked(typed)
         wanted = set(paths)
         with self._editing() as sections:
             moving = self.lines(lambda old, item: item.path in wanted and old != folder)
             items = [self._chosen(Item(item.path, False) if old is None else item) for old, item in moving]
             remove_notes(sections, {item.path for item in items})
-            _change_items(sections, wanted, self._chosen)
+            change_items(sections, wanted, self._chosen)
             if items:
                 add_lines(sections, folder, items)
+            if description:
+                describe(sections, folder, description)
+        return folder
+
+    def confirm(self, paths: Collection[str]) -> None:
+        """Tick these notes where they are, as the user's own choice."""
+        self._change(set(paths), self._chosen)
+
+    def leave(self, paths: Collection[str]) -> None:
+        """Untick these notes as the user's own choice, even those that the planner had not ticked."""
+        self._change(set(paths), lambda item: replace(self._chosen(item), ticked=False))
+
+    def named(self, typed: Iterable[str]) -> dict[str, str]:
+        """The folders and descriptions that these texts stand for."""
+        return named_folders(typed, self._sandbox, self.destinations())
 
     def create_folder(self, typed: str) -> str:
         """`Name`, or `Name: what belongs there`."""
-        ((name, description),) = named_folders([typed], self._sandbox, self.destinations()).items()
+        ((name, description),) = self.named([typed]).items()
         with self._editing() as sections:
             add_lines(sections, name, [])
             if description:
-                _describe(sections, name, description)
+                describe(sections, name, description)
         return name
 
     def describe(self, folder: str, description: str) -> None:
         with self._editing() as sections:
             add_lines(sections, folder, [])
-            _describe(sections, folder, " ".join(description.split()))
+            describe(sections, folder, " ".join(description.split()))
 
     def rename_folder(self, old: str, new: str) -> str:
         """Its subfolders go along. To a name that the plan has already, this is a merge."""
@@ -166,30 +185,30 @@ class PlanEditor:
         def renamed(folder: str) -> str:
             return new + folder[len(old) :] if folder == old or old in lineage(folder) else folder
 
-        with self._editing() as sections:
-            for section in list(sections):
-                name = renamed(section.folder or "")
-                if section.folder is None or name == section.folder:
-                    continue
-                if any(other.folder == name for other in sections):
-                    sections.remove(section)
-                    kept = [line for line in section.lines if line and line not in self.state.baseline.prose]
-                    add_lines(sections, name, kept)
-                else:
-                    sections[sections.index(section)] = replace(section, folder=name)
+        with self._editing(lambda baseline: with_folders_renamed(baseline, renamed)) as sections:
+            rename_sections(sections, renamed, self.state.baseline.prose)
         return new
 
     def take(self, revision: Revision) -> bool:
         """Write what follows from a step. False if the plan has changed since the revision was begun."""
         if self.reload() or revision.before is not self.state:
             return False
-        is_only_looking = not self._earlier and _same_lines(revision.before.document, revision.after.document)
-        if is_only_looking:  # that must not rewrite the file
-            self.state = replace(self.state, entries=revision.after.entries, questions=revision.after.questions)
-            return True
+        if not (self._earlier or revision.is_own_step or revision.alters_lines):
+            return self.learn(revision)
         self._save(revision.after, revision.mode)
-        if revision.is_own_step or not self._earlier:
+        if revision.is_own_step:
             self._earlier.append(revision.before)
+        elif not self._earlier:
+            self._earlier.append(replace(revision.before, needs_sorting=False))
+        return True
+
+    def learn(self, revision: Revision) -> bool:
+        """Take only its questions and what it knows of each note. The file stays as it is."""
+        if revision.before is not self.state:
+            return False
+        models = {path: entry for path, entry in self.state.entries.items() if entry.by == "model"}
+        entries = {**revision.after.entries, **models}
+        self.state = replace(self.state, entries=entries, questions=revision.after.questions, needs_sorting=False)
         return True
 
     def step_back(self) -> bool:
@@ -202,7 +221,7 @@ class PlanEditor:
 
     def _change(self, paths: set[str], change: Callable[[Item], Item]) -> None:
         with self._editing() as sections:
-            _change_items(sections, paths, change)
+            change_items(sections, paths, change)
 
     def _checked(self, typed: str, respelling: str = "") -> str:
         folder = self._sandbox.typed_folder(typed)
@@ -212,14 +231,15 @@ class PlanEditor:
         return FolderSpellings(others).of(folder)
 
     @contextmanager
-    def _editing(self) -> Iterator[list[Section]]:
+    def _editing(self, rebased: Callable[[Baseline], Baseline] | None = None) -> Iterator[list[Section]]:
         self.reload()
         if self._on_disk is None:
             raise ArchiverError("The plan is gone. Make a new one.")
         before = self.state
         sections = list(before.document.sections)
         yield sections
-        self._save(replace(before, document=Document(sections)))
+        baseline = rebased(before.baseline) if rebased else before.baseline
+        self._save(replace(before, document=Document(sections), baseline=baseline, needs_sorting=True))
         self._earlier.append(before)
 
     def _is_planners(self, item: Item, folder: str) -> bool:
@@ -249,6 +269,7 @@ class PlanEditor:
     def _index(self) -> None:
         sections = self.state.document.sections
         self.folders = {}
+        self._placed = None
         for section in sections:
             if section.folder is not None:
                 self.folders.setdefault(section.plain_folder, []).extend(section.items)
@@ -256,27 +277,6 @@ class PlanEditor:
         if left:
             self.folders[None] = left
         in_use = {section.plain_folder for section in sections if section.ticked} - {""}
-        problems = (folder_problem(folder, self._sandbox) for folder in sorted(in_use))
-        self.problem = next(filter(None, problems), None)
-
-
-def _is_of(section: Section, folder: str) -> bool:
-    return section.folder is not None and section.plain_folder == folder
-
-
-def _same_lines(one: Document, other: Document) -> bool:
-    """Whether the two have the same under their folders' headings."""
-    texts = [[section.text.strip() for section in each.sections if section.folder is not None] for each in (one, other)]
-    return texts[0] == texts[1]
-
-
-def _describe(sections: list[Section], folder: str, description: str) -> None:
-    place = next(place for place, section in enumerate(sections) if _is_of(section, folder))
-    sections[place] = described(sections[place], description)
-
-
-def _change_items(sections: list[Section], paths: set[str], change: Callable[[Item], Item]) -> None:
-    for place, section in enumerate(sections):
-        if section.paths & paths:
-            lines = [change(line) if isinstance(line, Item) and line.path in paths else line for line in section.lines]
-            sections[place] = replace(section, lines=lines)
+        for folder in in_use - self._problems.keys():
+            self._problems[folder] = folder_problem(folder, self._sandbox)
+        self.problem = next(filter(None, map(self._problems.get, sorted(in_use))), None)

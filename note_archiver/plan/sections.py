@@ -82,6 +82,35 @@ def described(section: Section, description: str) -> Section:
     return replace(section, lines=[*above, "", *section.lines[len(section.introduction) :]])
 
 
+def is_of(section: Section, folder: str) -> bool:
+    return section.folder is not None and section.plain_folder == folder
+
+
+def describe(sections: list[Section], folder: str, description: str) -> None:
+    place = next(place for place, section in enumerate(sections) if is_of(section, folder))
+    sections[place] = described(sections[place], description)
+
+
+def change_items(sections: list[Section], paths: set[str], change: Callable[[Item], Item]) -> None:
+    for place, section in enumerate(sections):
+        if not section.paths.isdisjoint(paths):
+            lines = [change(line) if isinstance(line, Item) and line.path in paths else line for line in section.lines]
+            sections[place] = replace(section, lines=lines)
+
+
+def rename_sections(sections: list[Section], renamed: Callable[[str], str], own_prose: Collection[str]) -> None:
+    """One whose new name is taken is merged into that, without the planner's words about it."""
+    for section in list(sections):
+        name = renamed(section.folder or "")
+        if section.folder is None or name == section.folder:
+            continue
+        if any(other.folder == name for other in sections):
+            sections.remove(section)
+            add_lines(sections, name, [line for line in section.lines if line and line not in own_prose])
+        else:
+            sections[sections.index(section)] = replace(section, folder=name)
+
+
 def _is_about(line: str | Item | None, paths: Collection[str]) -> bool:
     return isinstance(line, Item) and line.path in paths
 

@@ -1,12 +1,13 @@
 """A plan file at one moment, and what differs between two."""
 
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from note_archiver.plan import render
 from note_archiver.plan.baseline import Baseline, Baselines, Written
-from note_archiver.plan.decisions import baseline_of_untouched
+from note_archiver.plan.decisions import baseline_of_untouched, proposal_for
 from note_archiver.plan.document import Document, is_untouched, stamp_in, stamped
 from note_archiver.plan.model import Entry, Plan, Question
 from note_archiver.plan.parser import parse
@@ -20,6 +21,7 @@ class PlanVersion:
     stamp: str = ""
     entries: Mapping[str, Entry] = field(default_factory=dict)  # what the planner knew of each note
     questions: Sequence[Question] = ()
+    needs_sorting: bool = False  # it holds an edit that the other notes have not followed yet
 
     @classmethod
     def of(cls, text: str, baselines: Baselines) -> "PlanVersion":
@@ -54,6 +56,30 @@ class Revision:
     def followed(self) -> list[Change]:
         """The notes that are now ticked for another folder than before, or for the first time."""
         return [change for change in self.changes if change.ticked]
+
+    @property
+    def alters_lines(self) -> bool:
+        """Whether anything differs under the folders' headings."""
+        return _under_headings(self.before.document) != _under_headings(self.after.document)
+
+
+def _under_headings(document: Document) -> list[str]:
+    return [section.text.strip() for section in document.sections if section.folder is not None]
+
+
+def with_folders_renamed(baseline: Baseline, renamed: Callable[[str], str]) -> Baseline:
+    """As if the planner had written these names, so that its lines stay its own and may yet be sorted elsewhere."""
+    renamed = cache(renamed)
+    proposals = {path: each._replace(folder=renamed(each.folder)) for path, each in baseline.proposals.items()}
+    lines = dict(baseline.lines)
+    for path, line in baseline.lines.items():
+        folder = renamed(line.folder)
+        if folder != line.folder:
+            lines[path] = line._replace(folder=folder)
+            if folder:
+                proposals.setdefault(path, proposal_for(folder, line.ticked))
+    headings = {folder: is_named for folder, is_named in baseline.headings.items() if renamed(folder) == folder}
+    return replace(baseline, lines=lines, proposals=proposals, headings=headings)
 
 
 def composed(plan: Plan, edited: Edited | None = None, *, has_edits: bool = False) -> PlanVersion:

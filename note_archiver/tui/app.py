@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import work
+from textual import events, work
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import ModalScreen, Screen
 
+from note_archiver.tui.keys import KeyQueue
 from note_archiver.tui.session import Session
 from note_archiver.tui.widgets.top_bar import TopBar
 
@@ -29,6 +30,13 @@ class ArchiverApp(App[None]):
         super().__init__()
         self.session = Session(folder)
         self.animation_level = "none"
+        self.keys = KeyQueue(self, super().on_event)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.keys.put(event)
+        else:
+            await super().on_event(event)
 
     def compose(self) -> ComposeResult:
         yield TopBar()
@@ -53,7 +61,7 @@ class ArchiverApp(App[None]):
             if self.session.folder == before and not anew:
                 return
         self._update_bars()
-        opened = await self.push_screen_wait(opening(self.session, anew=anew))
+        opened = await self.push_screen_wait(opening(self.session, self.session.scope if anew else None))
         from note_archiver.tui.screens.workbench import Workbench
 
         if not isinstance(self.screen, Workbench):

@@ -18,6 +18,7 @@ from note_archiver.plan.model import Scope
 
 if TYPE_CHECKING:
     from note_archiver.archiver import Archiver
+    from note_archiver.tui.resorter import Resorter
 
 
 @dataclass
@@ -25,11 +26,17 @@ class Session:
     folder: Path | None = None
     model: ModelChoice = field(default_factory=ModelChoice)
     scope: Scope = field(default_factory=Scope)
+    resorter: "Resorter | None" = None  # of the plan under review
 
     def archiver(self, report: Report = silent, *, forgiving: bool = False) -> "Archiver":
         from note_archiver.archiver import Archiver
 
         return Archiver(self.folder or Path(), report, forgiving=forgiving, **asdict(self.model))
+
+    def wait_for_resort(self, report: Report) -> None:
+        """For a job's thread, before it reads the plan file."""
+        if self.resorter:
+            self.resorter.wait(report)
 
     def has_plan(self) -> bool:
         return self.folder is not None and os.path.isfile(self.folder / PLAN_NAME)

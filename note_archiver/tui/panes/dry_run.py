@@ -43,6 +43,7 @@ class DryRun(Vertical, SessionWidget):
     @work(exclusive=True, group="preview")
     async def enter(self) -> None:
         def compile_plan(job: Job[Compiled]) -> Compiled:
+            self.session.wait_for_resort(job.report)
             archiver = self.session.archiver(job.report)
             preview = archiver.preview()
             return Compiled(archiver, preview, Described.of(preview.changes))

@@ -28,6 +28,7 @@ async def undo_run(widget: SessionWidget, run: int) -> bool:
     """Preview, ask, and undo."""
 
     def prepare(job: Job[tuple[Archiver, "Preview"]]) -> tuple[Archiver, "Preview"]:
+        widget.session.wait_for_resort(job.report)
         archiver = widget.session.archiver(job.report, forgiving=True)
         preview = archiver.preview_undo(run)
         if preview is None:

@@ -1,252 +1,217 @@
-"""Review and edit the plan."""
+"""The keys that change the plan. After each, the undecided notes are sorted around what the user said."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import on, work
-from textual.app import ComposeResult
+from textual import on
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, Vertical
-from textual.content import Content
-from textual.widgets import Input, Static
-from textual.worker import get_current_worker
 
 from note_archiver.events import plural
 from note_archiver.notes.names import base
-from note_archiver.notes.text import printable
-from note_archiver.plan.document import Item
-from note_archiver.plan.editor import PlanEditor
 from note_archiver.tui.external import open_in_editor
-from note_archiver.tui.panes.listing import FolderList, NoteList, View
-from note_archiver.tui.screens.dialogs import Ask, PickFolder, Question
-from note_archiver.tui.screens.doubts import Doubts
-from note_archiver.tui.session import SessionWidget
-from note_archiver.tui.widgets.note_view import NoteView
+from note_archiver.tui.panes.plan_view import PlanView
+from note_archiver.tui.resorter import Reshaping, Resorter
+from note_archiver.tui.screens.dialogs import Ask, PickFolder
+from note_archiver.tui.screens.name_folders import NameFolders
+from note_archiver.tui.screens.walk import Walk
 from note_archiver.tui.widgets.rows import Rows
 
 TICK_BOX = range(4)
+TICK_DELAY = 0.25  # seconds. Ticks come in runs.
+ON_A_NOTE = {"tick", "move", "keep", "rename_note"}
+ON_A_FOLDER = {"tick_folder", "merge", "rename_folder", "describe", "dissolve", "split"}
 
 
-class Review(Vertical, SessionWidget, can_focus=True):
+class Review(PlanView):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "tick", "Tick", tooltip="Tick or untick the note, the selection or the folder"),
-        Binding("m", "move", "Move", tooltip="Move notes, or merge this folder into another"),
-        Binding("r", "rename", "Rename", tooltip="Rename the note or the folder"),
-        Binding("d", "doubts", "Doubts", tooltip="Walk through the doubtful notes"),
+        Binding("space", "tick", "Tick", tooltip="Tick or untick the note or the selection"),
+        Binding("m", "move", "Move", tooltip="Move the note or the selection; others like it follow"),
+        Binding("y", "keep", "Right", tooltip="Say that the note is in the right folder"),
+        Binding("r", "rename_note", "Rename", show=False, tooltip="Rename the note"),
+        Binding("x", "dissolve", "Dissolve", tooltip="Dissolve the folder, and sort its notes into the others"),
+        Binding("s", "split", "Split", tooltip="Split the folder by topic"),
+        Binding("m", "merge", "Merge", tooltip="Merge the folder into another"),
+        Binding("space", "tick_folder", "Tick", show=False, tooltip="Tick or untick all in the folder"),
+        Binding("r", "rename_folder", "Rename", show=False, tooltip="Rename the folder"),
+        Binding("b", "describe", "Describe", show=False, tooltip="Say what belongs in the folder"),
+        Binding("d", "questions", "Questions", tooltip="Answer the questions that would teach most"),
+        Binding("i", "name_folders", "My folders", tooltip="Type the folders that you want, in place of the proposed"),
+        Binding("n", "new_folder", "New folder", show=False, tooltip="Add a folder; the notes that fit it follow"),
+        Binding("minus", "fewer", "Fewer folders", show=False, tooltip="Merge the two folders that are most alike"),
+        Binding("plus,equals_sign", "more", "More folders", show=False, tooltip="Split the most mixed folder"),
+        Binding("u,ctrl+z", "step_back", "Step back", show=False, tooltip="Undo the last step, and all that followed"),
+        Binding("g", "sort", "Sort now", show=False, tooltip="Sort the undecided notes around the plan as it stands"),
         Binding("a", "apply", "Apply…", tooltip="See the dry run, then apply"),
-        Binding("n", "new_folder", "New folder", show=False, tooltip="Add a folder to the plan"),
-        Binding("slash", "search", "Search", show=False, tooltip="Search names and text"),
         Binding("e", "edit", "Edit note", show=False, tooltip="Open the note in $EDITOR"),
         Binding("E", "edit(True)", "Edit plan", show=False, tooltip="Open the plan in $EDITOR"),
-        Binding("u,ctrl+z", "step_back", "Step back", show=False, tooltip="Undo the last edit to the plan"),
-        Binding("left,h", "focus('folders')", show=False),
-        Binding("right,l", "focus('notes')", show=False),
-        Binding("escape", "clear", show=False),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._folders = FolderList()
-        self._notes = NoteList()
-        self._view = NoteView()
-        self._search = Input(placeholder="Search names and text", id="search", compact=True)
-        self._found: set[str] | None = None
-        self.editor: PlanEditor | None = None
-
-    def compose(self) -> ComposeResult:
-        yield Static(id="nothing", markup=False)
-        with Horizontal(id="plan"):
-            yield self._folders
-            with Container(id="reading"):
-                yield self._notes
-                yield self._view
-        yield self._search
-        yield Static(id="tally", markup=False)
-
-    def on_mount(self) -> None:
-        self.set_interval(0.5, self._follow_file)
-
-    def load(self, editor: PlanEditor | None, otherwise: str = "") -> None:
-        self.editor = self._notes.editor = editor
-        self.query_one("#nothing", Static).update(
-            f"{printable(otherwise) or 'There is no plan yet.'}\n\np makes a plan · o opens another folder"
-        )
-        self._notes.marked = set()
-        self._found = None
-        self._folders.cursor = 0
-        self._redraw(View.START)
-
-    def enter(self) -> None:
-        (self._folders if self._has_plan else self).focus()
-
     @property
-    def _has_plan(self) -> bool:
-        return bool(self.editor and self.editor.folders)
-
-    @property
-    def _folder(self) -> str | None:
-        return self._folders.current.folder if self._folders.current else None
+    def _sorter(self) -> Resorter:
+        """There is one whenever `check_action` lets a key through."""
+        assert self.resorter
+        return self.resorter
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._has_plan
-
-    def action_tick(self) -> None:
-        items = self._chosen()
-        self._edit(lambda editor: editor.tick([item.path for item in items], not all(item.ticked for item in items)))
-        if self._folder is None and self._found is None:
-            self.say("These notes have no folder yet. Press m to give one a folder.")
-
-    def action_move(self) -> None:
-        editor = self.editor
-        if not editor:
-            return
-        paths = [item.path for item in self._chosen()]
-        choices = editor.destinations()
-        if self._folders.has_focus and (folder := self._folder):
-            others = [name for name in choices if name != folder]
-            self._ask(PickFolder(f"Merge {folder} into", partial(editor.rename_folder, folder), others))
-        elif paths:
-            what = paths[0] if len(paths) == 1 else plural(len(paths), "note")
-            self._ask(PickFolder(f"Move {what} to", partial(editor.move, paths), choices))
-
-    def action_rename(self) -> None:
-        editor = self.editor
-        if not editor:
-            return
-        if self._folders.has_focus and (folder := self._folder):
-            self._ask(Ask("Rename the folder; use / to nest it", partial(editor.rename_folder, folder), folder))
-        elif not self._folders.has_focus and self._notes.current:
-            item = self._notes.current[1]
-            self._ask(Ask("Rename the note", partial(editor.rename_note, item.path), item.rename or base(item.path)))
-
-    def action_new_folder(self) -> None:
-        if self.editor:
-            self._ask(Ask("New folder; use / to nest it", self.editor.create_folder))
-
-    async def action_apply(self) -> None:
-        await self.run_action("screen.show('dry-run')")
-
-    def action_step_back(self) -> None:
-        with self.explained():
-            if self.editor and not self.editor.step_back():
-                self.say("No edit to step back. History undoes moves.")
-            self._edited()
-
-    def action_doubts(self) -> None:
-        if self.editor and (lines := self.editor.doubtful()):
-            self.app.push_screen(Doubts(self.editor, lines), lambda _: self._redraw(self._folder))
-        else:
-            self.say("Every note with a folder is ticked.")
-
-    def action_edit(self, plan: bool = False) -> None:
-        with self.explained():
-            note = self._notes.current[1].path if self._notes.current and not plan else None
-            if self.editor and (plan or note):
-                open_in_editor(self.app, self.editor.location(note))
-                self._edited()
-
-    def action_focus(self, name: str) -> None:
-        self.query_one(f"#{name}").focus()
-
-    def action_search(self) -> None:
-        self.add_class("searching")
-        self._search.focus()
-        self._look_for(self._search.value)
-
-    def action_clear(self) -> None:
-        self._notes.marked = set()
-        self._search.value = ""
-        if self.has_class("searching"):
-            self.remove_class("searching")
-            self._notes.focus()
-        self._notes.refresh()
-
-    @on(Input.Changed)
-    def _searched(self, event: Input.Changed) -> None:
-        self._look_for(event.value)
-
-    @on(Input.Submitted)
-    @on(Rows.Chosen, "#folders")
-    def _go_to_notes(self, event: Input.Submitted | Rows.Chosen) -> None:
-        if isinstance(event, Input.Submitted) or event.column is None:
-            self._notes.focus()
+        if not self._has_plan:
+            return action == "name_folders"
+        is_on_folders = self.screen.focused is self._folders
+        if action in ON_A_FOLDER:
+            return is_on_folders
+        return not (is_on_folders and action in ON_A_NOTE)
 
     @on(Rows.Chosen, "#notes")
     def _clicked(self, event: Rows.Chosen) -> None:
         if event.column in TICK_BOX:
             self.action_tick()
 
-    @on(Rows.Highlighted, "#folders")
-    def _list_notes(self) -> None:
-        if not self.editor:
+    def action_tick(self) -> None:
+        self._tick({line.path: line.item.ticked for line in self._notes.chosen() if line.folder is not None})
+
+    def action_tick_folder(self) -> None:
+        members = self._sorter.editor.under(self._folders.folder)
+        self._tick({item.path: item.ticked for folder, item in members if folder is not None})
+
+    def _tick(self, ticks: dict[str, bool]) -> None:
+        if not ticks:
+            self.say("Only a note with a folder can be ticked. Press m on it to give it one.")
             return
-        found = self._found
-        shown: str | View | None
-        if found is None:
-            shown = self._folder
-            lines = self.editor.under(shown)
-            title = {None: "Left in place", "": "Top level"}.get(shown) or str(shown)
-        else:
-            shown = View.SEARCH
-            lines = self.editor.lines(lambda _, item: item.path in found)
-            title = "Found"
-        is_same_list = self._notes.folder == shown
-        self._notes.folder = shown
-        self._notes.border_title = Content(f"{printable(title)} {len(lines):,}")
-        self._notes.show(lines, None if is_same_list else 0)
-
-    @on(Rows.Highlighted, "#notes")
-    def _show_note(self) -> None:
-        if self.editor and (current := self._notes.current):
-            self._view.show_note(self.editor.line(current[1], current[0]), self.editor.texts.of(current[1].path))
-        else:
-            self._view.show_note(None)
-
-    @work(thread=True, exclusive=True)
-    def _look_for(self, query: str) -> None:
-        worker = get_current_worker()
-        editor = self.editor
-        if editor is None or not (query.strip() or self.has_class("searching")):
-            found = None
-        else:  # with no query yet, this reads the notes while the user types
-            paths = [item.path for _, item in editor.lines(lambda *_: True)]
-            found = editor.texts.search(paths, query, lambda: not worker.is_cancelled)
-        if not worker.is_cancelled:
-            self._found = found if query.strip() else None
-            self.call_later(self._list_notes)
-
-    def _chosen(self) -> list[Item]:
-        return [item for _, item in self._notes.items] if self._folders.has_focus else self._notes.chosen()
-
-    def _ask(self, question: Question) -> None:
-        self.app.push_screen(question, lambda folder: None if folder is None else self._edited(folder))
-
-    def _edit(self, change: Callable[[PlanEditor], None]) -> None:
+        ticked = not all(ticks.values())
         with self.explained():
-            if self.editor:
-                change(self.editor)
-                self._edited()
+            self._sorter.editor.tick(ticks, ticked)
+            self._decided(f"{'Ticked' if ticked else 'Unticked'} {_named(list(ticks))}.", delay=TICK_DELAY)
 
-    def _edited(self, go_to: str = "") -> None:
+    def action_keep(self) -> None:
+        paths = [line.path for line in self._notes.chosen() if line.folder is not None]
+        if paths:
+            with self.explained():
+                self._sorter.editor.confirm(paths)
+                self._decided(f"Confirmed {_named(paths)}.")
+                self._notes.action_step(1)
+
+    def action_move(self) -> None:
+        editor = self._sorter.editor
+        paths = [line.path for line in self._notes.chosen()]
+
+        def move(typed: str) -> None:
+            self._decided(f"{_named(paths)} → {editor.move(paths, typed) or 'top level'}.")
+
+        if paths:
+            self.app.push_screen(PickFolder(f"Move {_named(paths)} to", move, editor.destinations()))
+
+    def action_rename_note(self) -> None:
+        line = self._notes.line(self._notes.current)
+
+        def rename(path: str, name: str) -> None:
+            self._sorter.editor.rename_note(path, name)
+            self._decided(f"Renamed {base(path)}.")
+
+        if line:
+            self.app.push_screen(
+                Ask("Rename the note", partial(rename, line.path), line.item.rename or base(line.path))
+            )
+
+    def action_merge(self) -> None:
+        if folder := self._folders.folder:
+            others = [name for name in self._sorter.editor.destinations() if name != folder]
+            self.app.push_screen(PickFolder(f"Merge {folder} into", partial(self._rename, folder), others))
+
+    def action_rename_folder(self) -> None:
+        if folder := self._folders.folder:
+            self.app.push_screen(Ask("Rename the folder; / nests it", partial(self._rename, folder), folder))
+
+    def _rename(self, old: str, typed: str) -> None:
+        new = self._sorter.editor.rename_folder(old, typed)
+        self._redraw(new, afresh=True)
+        self._decided(f"{old} → {new}.")
+
+    def action_describe(self) -> None:
+        editor = self._sorter.editor
+
+        def describe(folder: str, words: str) -> None:
+            editor.describe(folder, words)
+            self._decided(f"Described {folder}.")
+
+        if folder := self._folders.folder:
+            title = f"What belongs in {folder}?"
+            self.app.push_screen(Ask(title, partial(describe, folder), editor.description(folder), may_be_empty=True))
+
+    def action_new_folder(self) -> None:
+        def create(typed: str) -> None:
+            folder = self._sorter.editor.create_folder(typed)
+            self._folders.focus()
+            self._redraw(folder, afresh=True)
+            self._decided(f"Added {folder}.")
+
+        self.app.push_screen(Ask("New folder: Name, or Name: what belongs there", create))
+
+    def action_name_folders(self) -> None:
+        if not self._has_plan:
+            self.app.push_screen(NameFolders(self.session.scope.into, self._plan_into))
+            return
+        editor = self._sorter.editor
+
+        def use(typed: list[str]) -> None:
+            if named := editor.named(typed):
+                deed = f"Sorted into your {plural(len(named), 'folder')}."
+                self._sorter.reshape(Reshaping(deed, partial(self._sorter.steering.use_only, typed)), may_repeat=True)
+
+        own = [folder for folder in editor.folders if folder and editor.is_users(folder)]
+        described = {folder: editor.description(folder) for folder in own}
+        lines = [f"{folder}: {words}" if words else folder for folder, words in described.items()]
+        self.app.push_screen(NameFolders([line for line in lines if line not in editor.existing], use))
+
+    def _plan_into(self, typed: list[str]) -> None:
+        self.session.scope = replace(self.session.scope, into=tuple(typed))
+        if typed:
+            self.call_later(self.run_action, "plan", self.screen)
+
+    def action_dissolve(self) -> None:
+        if folder := self._folders.folder:
+            self._sorter.reshape(Reshaping(f"Dissolved {folder}.", partial(self._sorter.steering.dissolve, folder)))
+
+    def action_split(self) -> None:
+        if folder := self._folders.folder:
+            self._sorter.reshape(Reshaping(f"Split {folder}.", partial(self._sorter.steering.split, folder)))
+
+    def action_fewer(self) -> None:
+        self._sorter.reshape(Reshaping("Fewer folders.", self._sorter.steering.fewer_folders), may_repeat=True)
+
+    def action_more(self) -> None:
+        self._sorter.reshape(Reshaping("More folders.", self._sorter.steering.more_folders), may_repeat=True)
+
+    def action_sort(self) -> None:
+        self._sorter.edited("Sorted around the plan.")
+
+    def action_step_back(self) -> None:
+        with self.explained():
+            if not self._sorter.step_back():
+                self.say("No step to take back. History undoes moves.")
+
+    def action_questions(self) -> None:
+        def closed(show_followed: bool | None) -> None:
+            if show_followed:
+                self.action_followed()
+
+        self.app.push_screen(Walk(self._sorter), closed)
+
+    async def action_apply(self) -> None:
+        await self.run_action("screen.show('dry-run')")
+
+    def action_edit(self, plan: bool = False) -> None:
+        note = None if plan else self._notes.current
+        if plan or note:
+            with self.explained():
+                open_in_editor(self.app, self._sorter.editor.location(note))
+                self._sorter.follow_file()
+                self._sorter.user_is_back()
+                self._show_note()
+
+    def _decided(self, deed: str, *, delay: float = 0) -> None:
         self._notes.marked = set()
-        self._redraw(go_to or self._folder)
+        self._sorter.edited(deed, delay=delay)
 
-    def _follow_file(self) -> None:
-        with self.explained():
-            if self.editor and self.editor.reload():
-                self._redraw(self._folder)
 
-    def _redraw(self, select: str | View | None) -> None:
-        self.can_focus = not self._has_plan
-        if self.has_class("empty") == self._has_plan:
-            self.toggle_class("empty")
-            self.refresh_bindings()
-        if self.editor:
-            self._folders.load(self.editor, select)
-            ticked = sum(row.ticked for row in self._folders.items if "/" not in (row.folder or ""))
-            doubtful = len(self.editor.doubtful())
-            doubts = f", {doubtful:,} doubtful (d)" if doubtful else ""
-            tally = f"{plural(ticked, 'note')} ticked{doubts} · saved in {self.editor.file.name}"
-            problem = self.editor.problem and Content.styled(f"The {printable(self.editor.problem)}.", "$text-error")
-            self.query_one("#tally", Static).update(problem or tally, layout=False)
+def _named(paths: list[str]) -> str:
+    return base(paths[0]) if len(paths) == 1 else plural(len(paths), "note")

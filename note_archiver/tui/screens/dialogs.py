@@ -65,15 +65,18 @@ class Question(Dialog[str]):
 
     def answer(self, text: str | None) -> None:
         try:
-            self.dismiss((self._accept(text) or "") if text else None)
+            self.dismiss(None if text is None else self._accept(text) or "")
         except (ArchiverError, OSError) as error:
             self._problem.update(printable(explain(error)))
             self._problem.display = True
 
 
 class Ask(Question):
-    def __init__(self, title: str, accept: Callable[[str], str | None], value: str = "") -> None:
+    def __init__(
+        self, title: str, accept: Callable[[str], str | None], value: str = "", *, may_be_empty: bool = False
+    ) -> None:
         super().__init__(title, accept)
+        self._may_be_empty = may_be_empty
         self._value = value
 
     def compose(self) -> ComposeResult:
@@ -82,7 +85,8 @@ class Ask(Question):
             yield self._problem
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.answer(event.value.strip())
+        typed = event.value.strip()
+        self.answer(typed if typed or self._may_be_empty else None)
 
 
 class PickFolder(Question):
@@ -100,7 +104,7 @@ class PickFolder(Question):
 
     def compose(self) -> ComposeResult:
         with self.box(self._title, "↑↓ choose · enter pick · esc cancel"):
-            yield Input(placeholder="Search, or type a new name", compact=True)
+            yield Input(placeholder="Search, or type a new Name, or Name: what belongs there", compact=True)
             yield self._problem
             yield self._rows
 
@@ -134,7 +138,10 @@ class PickFolder(Question):
 
 class Help(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("f1,question_mark,q", "dismiss", show=False)]
-    STEPS = "Review the plan, look at the dry run, then apply. Nothing moves before you confirm, and History undoes it."
+    STEPS = (
+        "Name your folders (i) or answer a few questions (d), and the other notes follow. Then apply (a). "
+        "Nothing moves before you confirm, and History undoes it."
+    )
 
     def __init__(self, keys: list[tuple[str, str]]) -> None:
         super().__init__()

@@ -20,10 +20,13 @@ from note_archiver.events import Event, plural
 from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.text import UNPRINTABLE, printable
 from note_archiver.plan.model import Scope
+from note_archiver.tui.screens.name_folders import NameFolders
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 from note_archiver.tui.widgets.tick_box import TickBox
 from note_archiver.tui.widgets.top_bar import TopBar
+
+NO_FOLDERS = "Name your own folders (F4)"
 
 
 class FolderTree(DirectoryTree):
@@ -59,8 +62,11 @@ class PickScreen(Screen[bool], SessionWidget):
     AUTO_FOCUS = "#path"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f5", "go(True)", "Make a plan", tooltip="Read the notes and propose folders"),
+        Binding("f4", "name_folders", "My folders", tooltip="Type the folders that you want"),
         Binding("escape", "back", "Back"),
     ]
+
+    _into: tuple[str, ...] = ()
 
     def compose(self) -> ComposeResult:
         yield TopBar()
@@ -78,6 +84,7 @@ class PickScreen(Screen[bool], SessionWidget):
                 yield Rows(_paint_recent, id="recent", title="Recent", empty="None yet.")
                 with Vertical(id="options") as options:
                     options.border_title = "Options"
+                    yield Button(NO_FOLDERS, id="into", compact=True)
                     yield TickBox("Review filed notes too", id="everything", compact=True)
                     yield TickBox("Rename notes like a1.md", id="rename", compact=True)
                     yield Input(placeholder="Goal (needs a model: F2)", id="goal", compact=True)
@@ -120,7 +127,19 @@ class PickScreen(Screen[bool], SessionWidget):
         self.action_go(self.query_one("#resume").disabled or self._scope() != Scope())
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.action_go(event.button.id == "plan")
+        if event.button.id == "into":
+            self.action_name_folders()
+        else:
+            self.action_go(event.button.id == "plan")
+
+    def action_name_folders(self) -> None:
+        def take(typed: list[str]) -> None:
+            self._into = tuple(typed)
+            self.query_one("#into", Button).label = (
+                f"Into your {plural(len(typed), 'folder')} (F4)" if typed else NO_FOLDERS
+            )
+
+        self.app.push_screen(NameFolders(self._into, take))
 
     def action_go(self, anew: bool) -> None:
         typed = self.query_one("#path", Input).value
@@ -142,6 +161,7 @@ class PickScreen(Screen[bool], SessionWidget):
             everything=self.query_one("#everything", Checkbox).value,
             rename=self.query_one("#rename", Checkbox).value,
             goal=self.query_one("#goal", Input).value.strip(),
+            into=self._into,
         )
 
     def _choose(self, folder: Path) -> None:

@@ -1,6 +1,7 @@
 """The one working screen: review, dry run, history and watch."""
 
 import gc
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import on, work
@@ -27,7 +28,8 @@ class Workbench(Screen[None], SessionWidget):
             Binding(str(key), f"show('{name}')", title, show=False, tooltip=f"Go to {title}")
             for key, (name, title) in enumerate(TABS.items(), 1)
         ),
-        Binding("p", "plan", "New plan", show=False, tooltip="Read the notes again and make a new plan"),
+        Binding("p", "plan", "Plan again", show=False, tooltip="Read the notes again, and plan around your decisions"),
+        Binding("P", "plan(False)", "Start over", show=False, tooltip="Make a new plan, without your decisions"),
         Binding("o", "app.pick", "Open", show=False, tooltip="Choose another folder, or other options"),
         Binding("question_mark", "app.help", show=False),
         Binding("q", "app.quit", "Quit"),
@@ -52,7 +54,7 @@ class Workbench(Screen[None], SessionWidget):
             for name, pane in self._panes.items():
                 pane.id = f"{name}-pane"
                 yield pane
-        yield Footer(compact=True)
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.take(self._opened)
@@ -62,7 +64,7 @@ class Workbench(Screen[None], SessionWidget):
         if opened is None:
             self.query_one(Review).load(None)
         else:
-            self.query_one(Review).load(opened.editor, str(opened.why_nothing or ""))
+            self.query_one(Review).load(opened, str(opened.why_nothing or ""))
             remarks = [str(remark) for remark in (opened.interruption, *opened.remarks) if remark]
             if remarks:
                 self.say("\n".join(remarks), error=opened.has_failure)
@@ -84,8 +86,12 @@ class Workbench(Screen[None], SessionWidget):
         self._panes[str(event.tab.id)].enter()
 
     @work(exclusive=True)
-    async def action_plan(self) -> None:
-        if opened := await self.app.push_screen_wait(opening(self.session, anew=True)):
+    async def action_plan(self, keep_decisions: bool = True) -> None:
+        """The planner itself asks before it replaces a plan that has edits."""
+        editor = self.query_one(Review).editor
+        refine = keep_decisions and self.session.has_plan() and editor is not None and editor.has_decisions
+        scope = replace(self.session.scope, refine=refine)
+        if opened := await self.app.push_screen_wait(opening(self.session, scope)):
             self.take(opened)
 
     @on(DryRun.Applied)
@@ -99,5 +105,5 @@ class Workbench(Screen[None], SessionWidget):
     async def _undone(self) -> None:
         if not self.session.has_plan():
             return
-        if opened := await self.app.push_screen_wait(opening(self.session, anew=False)):
-            self.query_one(Review).load(opened.editor)
+        if opened := await self.app.push_screen_wait(opening(self.session, None)):
+            self.query_one(Review).load(opened)

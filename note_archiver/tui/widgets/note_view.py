@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from rich.console import Console
 from rich.text import Text
-from textual.content import Content
 
 from note_archiver.notes.names import base
-from note_archiver.notes.text import printable, printable_lines
-from note_archiver.plan.editor import Line
+from note_archiver.notes.text import printable_lines
+from note_archiver.plan.line import Line
+from note_archiver.tui.standing import standing
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 
 SHOWN = 3000
@@ -26,11 +26,13 @@ class NoteView(Rows[Spans]):
         self._shown: tuple[Line | None, str] = (None, "")
 
     def show_note(self, line: Line | None, text: str = "") -> None:
+        is_same_note = text == self._shown[1]
         self._shown = (line, text)
         width = max(self.content_region.width - 1, 10)
-        self.border_title = Content(printable(line.path) if line else "Note")
+        self.set_titles(line.path if line else "Note")
         rule: Spans = [("dim", "─" * width)]
-        self.show([*_why(line, width), rule, *_wrapped(text, line.quote, width, self.app.console)] if line else [], 0)
+        top = self.scroll_offset.y if is_same_note else 0
+        self.show([*_why(line, width), rule, *_wrapped(text, line.quote, width, self.app.console)] if line else [], top)
 
     def on_resize(self) -> None:
         self.show_note(*self._shown)
@@ -49,16 +51,17 @@ def _why(line: Line, width: int) -> list[Spans]:
 
 def _facts(line: Line) -> dict[str, str]:
     known = line.known
-    where = line.folder or "."
+    where = f"{line.folder or '.'}  ({standing(line).word})"
     because = ""
-    if known and known.folder == line.folder:
-        where += f"  {known.confidence:.0%}"
-        if known.sure:
-            where += ", sure"
+    if known and known.folder == line.folder and not line.is_users:
+        if known.accuracy and line.item.ticked:
+            because = f"{known.accuracy:.0%} of your filed notes with such a match are placed rightly"
         if known.reason:
             because = str(known.reason)
         elif known.by == "model":
             because = "the model chose it"
+    if line.is_users and not line.item.ticked:
+        return {"Stays": "your choice"}
     return {
         "Goes to" if line.item.ticked else "Maybe": where,
         "Because": because,

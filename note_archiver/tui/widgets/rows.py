@@ -9,6 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -18,7 +19,7 @@ from note_archiver.notes.text import printable
 
 T = TypeVar("T")
 Spans = Sequence[tuple[str, str]]  # (tone, text). Text is never read as markup.
-TONES = ("plain", "dim", "folder", "added", "removed", "doubt", "quote")
+TONES = ("plain", "dim", "folder", "added", "removed", "doubt", "quote", "yours")
 
 
 def fitted(text: str, width: int) -> str:
@@ -63,6 +64,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self._paint = paint
         self.empty = empty
         self.border_title = title
+        self._titles = (title, "")
         self.items: Sequence[T] = ()
         self.cursor = 0
         self._tones: dict[str, Style] = {}
@@ -76,6 +78,20 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.virtual_size = Size(0, len(items))
         self.go_to(self.cursor if cursor is None else cursor)
         self.refresh()
+
+    def set_titles(self, title: str, subtitle: str = "") -> None:
+        """As plain text, and only if they differ: a new title repaints the whole border."""
+        if (title, subtitle) != self._titles:
+            self._titles = (title, subtitle)
+            self.border_title = Content(printable(title))
+            self.border_subtitle = Content(printable(subtitle))
+
+    def show_in_place(self, items: Sequence[T], cursor: int) -> None:
+        """With the cursor on the same row of the screen as before, as far as the list can scroll."""
+        top = self.scroll_offset.y + cursor - self.cursor
+        self.virtual_size = Size(0, len(items))
+        self.scroll_to(y=max(top, 0), animate=False, force=True, immediate=True)
+        self.show(items, cursor)
 
     def go_to(self, cursor: int) -> None:
         self.refresh_line(self.cursor)
