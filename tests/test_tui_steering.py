@@ -9,7 +9,7 @@ from note_archiver.steering import Steering
 from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.screens.walk import Walk
 from note_archiver.tui.screens.workbench import Workbench
-from tests.folders import PLAN, about, files, planned, text, write
+from tests.folders import PLAN, about, files, planned, text, tidy, write
 from tests.test_schemes import by_topic, move_line, pile, ticked
 from tests.tui_user import launched
 

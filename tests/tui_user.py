@@ -23,7 +23,7 @@ class User:
         return "\n".join(strip.text.rstrip() for strip in strips) + "\n"
 
     async def until(self, condition):
-        deadline = time.monotonic() + float(__import__("os").environ.get("W", 40))
+        deadline = time.monotonic() + 40
         while not condition():
             assert time.monotonic() < deadline, self.screen_text()
             await asyncio.sleep(0.02)
