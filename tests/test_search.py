@@ -15,7 +15,9 @@ from note_archiver.errors import ArchiverError
 from note_archiver.events import Progress
 from note_archiver.index.database import index_file
 from note_archiver.reasons.searching import SearchRemark, SearchStage
-from note_archiver.search import meaning, searcher
+from note_archiver.search import encoding, rows, searcher
+from note_archiver.search.terms import normalised, term_id, term_ids, terms
+from note_archiver.settings import Settings
 from tests.folders import write
 
 FILLER = "The committee met again and nothing much was settled that evening.\n"
@@ -176,6 +178,29 @@ def test_only_a_first_search_reports_indexing(notes):
         assert (SearchStage.INDEXING in stages) == expected
 
 
+def test_notes_can_be_found_while_others_are_still_being_indexed(notes, monkeypatch):
+    monkeypatch.setattr(rows, "SAVED_TOGETHER", 2)
+    warm = Archiver(notes).searcher
+    seen = []
+    words_row = rows.words_row
+
+    def searching_meanwhile(*arguments):
+        seen.append((len(warm.search("")), warm.remarks()))
+        return words_row(*arguments)
+
+    monkeypatch.setattr(rows, "words_row", searching_meanwhile)
+    warm.refresh()
+    assert (2, [SearchRemark.NOT_INDEXED(count=len(NOTES) - 2)]) in seen
+    assert warm.remarks() == []
+
+
+def test_notes_and_queries_number_their_terms_alike():
+    draw = random.Random(0)
+    for _ in range(200):
+        text = normalised("".join(draw.choices([*"龙井茶かナ한글กา ，é1", "information ", "привет"], k=8)))
+        assert sorted(term_ids(text).tolist()) == sorted(map(term_id, terms(text)))
+
+
 def test_a_warm_search_outlasts_the_loss_of_its_index(notes):
     archiver = Archiver(notes)
     archiver.searcher.refresh()
@@ -226,7 +251,7 @@ class SubjectEncoder:
 def encoder(monkeypatch):
     monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", "english")
     monkeypatch.setenv("NOTE_ARCHIVER_MULTILINGUAL_ENCODER", "multilingual")
-    monkeypatch.setattr(meaning, "Encoder", SubjectEncoder)
+    monkeypatch.setattr(encoding, "Encoder", SubjectEncoder)
 
 
 def test_meaning_finds_a_passage_that_has_none_of_the_words(root, encoder):
@@ -234,6 +259,16 @@ def test_meaning_finds_a_passage_that_has_none_of_the_words(root, encoder):
     [result] = Archiver(root).search("bird").results
     assert result.path == "walk.md"
     assert 33 < result.line <= 41
+
+
+def test_the_real_encoder_finds_a_note_by_what_it_means(root, monkeypatch):
+    monkeypatch.setenv("NOTE_ARCHIVER_ENCODER", Settings.encoder)
+    write(root, {"a.md": "Cortisol from the adrenal glands rises when we are under pressure.", "b.md": FILLER})
+    for _ in ("first", "again"):
+        answer = Archiver(root).search("stress hormone")
+        if answer.remarks:
+            pytest.skip(str(answer.remarks[0]))
+        assert [result.path for result in answer.results] == ["a.md"]
 
 
 def test_meaning_that_is_not_yet_weighed_is_owned_up_to(notes, encoder, monkeypatch):

@@ -92,7 +92,8 @@ def read_summary(database: Connection, name: str) -> bytes | None:
 
 
 def write_summary(database: Connection, name: str, value: bytes) -> None:
-    database.execute("REPLACE INTO summaries VALUES (?, ?)", [name, value])
+    if read_summary(database, name) != value:  # a write waits for the disk
+        database.execute("REPLACE INTO summaries VALUES (?, ?)", [name, value])
 
 
 def _is_current(database: Connection, kind: Kind) -> bool:

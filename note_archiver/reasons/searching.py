@@ -8,6 +8,7 @@ class SearchStage(Cause):
 
 
 class SearchRemark(Cause):
+    NOT_INDEXED = "Notes that are not searched yet: {count:,}."
     WORDS_ONLY = (
         "Notes searched by their words alone, so far: {count:,}. "
         "Each search weighs the meaning of more, and --thorough waits for all."

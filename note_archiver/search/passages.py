@@ -1,6 +1,7 @@
 """A note in pieces that the encoder can read whole."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from note_archiver.notes.secrets import HIDDEN
@@ -28,16 +29,30 @@ class Passage(NamedTuple):
 
 def passages(text: str) -> list[Passage]:
     """Of a very long note, an even choice from start to end."""
-    found: list[tuple[tuple[int, int], list[str]]] = []
-    room = 0
+    found = list(_cut(text))
+    if len(found) > MAX_PASSAGES:
+        return [found[step * (len(found) - 1) // (MAX_PASSAGES - 1)] for step in range(MAX_PASSAGES)]
+    return found
+
+
+def first_passage(text: str) -> str:
+    return next((passage.text for passage in _cut(text)), "")
+
+
+def _cut(text: str) -> Iterator[Passage]:
+    place = (0, 0)
+    pieces: list[str] = []
+    room = PASSAGE_BYTES
     for number, line in enumerate(text.split("\n")):
         for piece in PIECE.finditer(NOISE.sub(lambda noise: " " * len(noise[0]), line)):
             size = len(piece[0].encode(errors="replace")) + 1
             if size > room:
-                found.append(((number, piece.start()), []))
+                yield Passage(place, " ".join(pieces))
+                pieces = []
                 room = PASSAGE_BYTES
-            found[-1][1].append(piece[0])
+            if not pieces:
+                place = (number, piece.start())
+            pieces.append(piece[0])
             room -= size
-    if len(found) > MAX_PASSAGES:
-        found = [found[step * (len(found) - 1) // (MAX_PASSAGES - 1)] for step in range(MAX_PASSAGES)]
-    return [Passage(place, " ".join(pieces)) for place, pieces in found]
+    if pieces:
+        yield Passage(place, " ".join(pieces))

@@ -9,10 +9,11 @@ import numpy as np
 
 from note_archiver.search import tuning
 from note_archiver.search.excerpts import Excerpts, Place
-from note_archiver.search.meaning import Meanings, Texts
+from note_archiver.search.meaning import Meanings
+from note_archiver.search.passages import passages
 from note_archiver.search.query import Phrase, Query
 from note_archiver.search.terms import name_id, normalised, tag_id, term_id, terms
-from note_archiver.search.texts import Text, safe_name
+from note_archiver.search.texts import Text, Texts, safe_name
 from note_archiver.search.words import WordIndex
 from note_archiver.sorting.vectors.arrays import Matrix
 
@@ -136,8 +137,6 @@ class Ranking:
         return Result(path, text.title or safe_name(path), excerpts.at(place), place[0] + 1)
 
     def _closest_passage(self, note: int, text: Text, vector: Matrix | None) -> Place | None:
-        from note_archiver.search.passages import passages
-
         vectors = self._vectors_of(note)
         if vector is None or len(vectors) < 2:
             return None

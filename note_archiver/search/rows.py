@@ -1,6 +1,6 @@
 """Which notes are searched, and their text and words in the index."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted
@@ -18,21 +18,22 @@ from note_archiver.search.texts import TEXTS_VERSION, Text, safe_name
 from note_archiver.search.words import words_row
 from note_archiver.settings import Settings
 
-WORDS_VERSION = 1
-SAVED_TOGETHER = 500  # notes
+WORDS_VERSION = 2
+SAVED_TOGETHER = 200  # notes
 
 
 class Rows:
     def __init__(self, sandbox: Sandbox, store: Store, settings: Callable[[], Settings], report: Report) -> None:
         self.new = 0  # notes that the last refresh had to study
+        self.waiting = 0  # those that it has yet to
         self.unread: dict[str, Reason] = {}
         self._sandbox = sandbox
         self._store = store
         self._settings = settings
         self._report = report
 
-    def refresh(self) -> dict[str, bytes]:
-        """The words of each note, the newest first."""
+    def refresh(self) -> Iterator[dict[str, bytes]]:
+        """The words of each note, the newest first. While many are being studied, also those that are ready."""
         listing = scan(self._sandbox, self._report)
         ignores = IgnorePatterns(self._sandbox, self._settings(), listing).ignores
         ignored = set(filter(ignores, listing.files))
@@ -45,30 +46,37 @@ class Rows:
         }
         rows = self._store.load(self._words_kind(), paths)
         missing = [path for path in paths if path not in rows]
-        made = self._study(missing)
-        self.new = len(made)
-        rows |= made
-        return {path: rows[path] for path in paths if path in rows}
+        self.new = 0
+        self.waiting = len(missing)
+        due = SAVED_TOGETHER
+        for made in self._studied(missing):
+            rows |= made
+            self.new += len(made)
+            self.waiting = max(0, self.waiting - SAVED_TOGETHER)
+            if self.waiting and self.new >= due:
+                yield {path: rows[path] for path in paths if path in rows}
+                due *= 2
+        self.unread |= self._store.unreadable
+        yield {path: rows[path] for path in paths if path in rows}
 
-    def texts(self, paths: Iterable[str]) -> dict[str, Text]:
+    def texts(self, paths: Iterable[str], progress: Callable[[list[str]], Iterable[str]] = iter) -> dict[str, Text]:
         """From the files, should the index have been lost meanwhile."""
-        rows = self._store.fill(self._texts_kind(), list(paths), lambda path, data: self._text(path, data).pack())
+        rows = self._store.fill(self._texts_kind(), list(paths), self._text_row, progress)
         return {path: Text.unpack(row) for path, row in rows.items()}
 
-    def _study(self, paths: list[str]) -> dict[str, bytes]:
-        words: dict[str, bytes] = {}
-        batch = []
-        for path in counted(paths, SearchStage.INDEXING(), self._report):
-            batch.append(path)
-            if len(batch) == SAVED_TOGETHER or path == paths[-1]:
-                made = {path: words_row(safe_name(path), text) for path, text in self.texts(batch).items()}
-                self._store.put(self._words_kind(), made)
-                words |= made
-                batch = []
-        self.unread |= self._store.unreadable
-        return words
+    def _studied(self, paths: list[str]) -> Iterator[dict[str, bytes]]:
+        ticks = counted(paths, SearchStage.INDEXING(), self._report)
 
-    def _text(self, path: str, data: bytes) -> Text:
+        def progress(batch: list[str]) -> Iterator[str]:
+            return (path for path, _ in zip(batch, ticks, strict=False))
+
+        for start in range(0, len(paths), SAVED_TOGETHER):
+            texts = self.texts(paths[start : start + SAVED_TOGETHER], progress)
+            made = {path: words_row(safe_name(path), text) for path, text in texts.items()}
+            self._store.put(self._words_kind(), made)
+            yield made
+
+    def _text_row(self, path: str, data: bytes) -> bytes:
         try:
             text = Reader(self._sandbox, self._settings().candidate_encodings).text_of(path, data)
         except Unreadable as error:
@@ -76,7 +84,7 @@ class Rows:
                 raise
             text = ""  # a scan or a locked PDF is still found by its name
         is_plan = PLAN_STAMP.search(text[-200:])
-        return Text.of(path, "" if is_plan else text)
+        return Text.of(path, "" if is_plan else text).pack()
 
     def _texts_kind(self) -> Kind:
         return Kind("search_texts", f"{TEXTS_VERSION} {self._settings().candidate_encodings}")

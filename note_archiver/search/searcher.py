@@ -8,6 +8,7 @@
 For a single query, `search_once` does all that within a bounded time.
 """
 
+import json
 import threading
 from collections.abc import Callable, Container, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -21,7 +22,7 @@ from note_archiver.notes.names import base, folded, stem
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.reasons import Reason
 from note_archiver.reasons.searching import SearchRemark
-from note_archiver.search.meaning import PassageEncoder
+from note_archiver.search.encoding import Choice, PassageEncoder
 from note_archiver.search.query import Query
 from note_archiver.search.ranking import Ranking, Result
 from note_archiver.search.rows import Rows
@@ -36,10 +37,11 @@ from note_archiver.sorting.vectors.encoder import NoEncoder
 __all__ = ["Found", "Result", "Searcher"]
 
 # How long a single search spends on notes that have no vectors yet.
-FIRST_SECONDS = 15.0  # when none has any, or many are new
-NEEDED_SECONDS = 3.0  # when no note has all the words, so that meaning must find it
+FIRST_SECONDS = 10.0  # when none has any, or many are new
+NEEDED_SECONDS = 2.0  # when no note has all the words, so that meaning must find it; or when few are left
 EVERYDAY_SECONDS = 0.05
 MANY_NEW = 100  # notes
+LAST_ENCODER = "search encoder"
 
 
 @dataclass(frozen=True)
@@ -64,17 +66,17 @@ class Searcher:
         self._ranking = Ranking([], WordIndex([]), None, self._rows.texts)
 
     def refresh(self) -> None:
-        """Take in what has changed on disk."""
+        """Take in what has changed on disk. Meanwhile, other threads can search the notes that are ready."""
         with self._updating:
-            rows = self._rows.refresh()
-            self._use(Ranking(list(rows), WordIndex(list(rows.values())), None, self._rows.texts))
+            for rows in self._rows.refresh():
+                self._use(Ranking(list(rows), WordIndex(list(rows.values())), None, self._rows.texts))
 
     def encode(self, seconds: float) -> bool:
         """Load the encoder, and give vectors to notes for about so long. True once there is no more to do."""
         with self._updating:
             encoder = self._loaded_encoder()
             if encoder and any(encoder.backlog()):
-                encoder.encode(seconds, self._rows.texts)
+                encoder.encode(seconds)
                 self._ranking = replace(self._ranking, meanings=encoder.meanings(self._ranking.paths))
             return not (encoder and any(encoder.backlog()))
 
@@ -93,6 +95,8 @@ class Searcher:
         self, typed: str, limit: int = 10, *, thorough: bool = False, among: Container[str] | None = None
     ) -> Found:
         query = Query.parse(typed)
+        if query.text:
+            self._start_loading()
         self.refresh()
         if query.text:
             self.encode(self._patience(thorough, needed=not self._ranking.has_all_words(query)))
@@ -110,7 +114,9 @@ class Searcher:
         """What the results may lack."""
         remarks = list(self._faults.values())
         without_opening, without_rest = self._encoder.backlog() if self._encoder else (0, 0)
-        if without_opening:
+        if self._rows.waiting:
+            remarks.append(SearchRemark.NOT_INDEXED(count=self._rows.waiting))
+        elif without_opening:
             remarks.append(SearchRemark.WORDS_ONLY(count=without_opening))
         elif without_rest:
             remarks.append(SearchRemark.OPENINGS_ONLY(count=without_rest))
@@ -129,36 +135,51 @@ class Searcher:
             return float("inf")
         if self._rows.new > MANY_NEW or self._ranking.meanings is None:
             return FIRST_SECONDS
-        return NEEDED_SECONDS if needed else EVERYDAY_SECONDS
+        is_nearly_done = self._encoder and max(self._encoder.backlog()) <= MANY_NEW
+        return NEEDED_SECONDS if needed or is_nearly_done else EVERYDAY_SECONDS
+
+    def _start_loading(self) -> None:
+        """The encoder that served last time, while the files are looked at."""
+        last = self._store.recall(LAST_ENCODER)
+        choice = Choice(*json.loads(last)) if last else None
+        settings = self._settings()
+        if choice and not self._encoder and choice.name in (settings.encoder, settings.multilingual_encoder):
+            self._encoder = self._new_encoder(choice)
+            self._encoder.start_loading()
+
+    def _new_encoder(self, choice: Choice) -> PassageEncoder:
+        return PassageEncoder(choice, self._store, self._rows.texts, self._report)
 
     def _use(self, ranking: Ranking) -> None:
         """With the encoder that suits these notes, and the vectors that it has made of them."""
         is_english = ranking.words.having([ENGLISH])
         choice = self._choice(float(is_english.mean())) if ranking.paths else None
         encoder = self._encoder
-        if encoder is None or (encoder.name, encoder.english_only) != choice:
-            encoder = PassageEncoder(*choice, self._store, self._report) if choice else None
+        if encoder is None or encoder.choice != choice:
+            encoder = self._new_encoder(choice) if choice else None
         if encoder:
-            readable = is_english | (not encoder.english_only)
+            readable = is_english | (not encoder.choice.english_only)
             encoder.refresh(list(compress(ranking.paths, readable.tolist())))
         self._encoder = encoder
         self._ranking = replace(ranking, meanings=encoder.meanings(ranking.paths) if encoder else None)
 
-    def _choice(self, english_share: float) -> tuple[str, bool] | None:
-        """An encoder's name, and whether it knows only English. It is the one that a plan downloads."""
+    def _choice(self, english_share: float) -> Choice | None:
+        """The one that a plan would use, so that no second one is downloaded."""
         choices = []
         if english_share < MOSTLY_ENGLISH:
-            choices.append((self._settings().multilingual_encoder, False))
+            choices.append(Choice(self._settings().multilingual_encoder, english_only=False))
         if english_share >= ENOUGH_ENGLISH:
-            choices.append((self._settings().encoder, True))
-        return next((choice for choice in choices if choice[0] not in ("none", *self._faults)), None)
+            choices.append(Choice(self._settings().encoder, english_only=True))
+        return next((choice for choice in choices if choice.name not in ("none", *self._faults)), None)
 
     def _loaded_encoder(self) -> PassageEncoder | None:
         while self._encoder and not self._encoder.is_loaded:
             try:
                 self._encoder.load()
+                self._store.remember(LAST_ENCODER, json.dumps(self._encoder.choice).encode())
             except NoEncoder as error:
-                self._faults[self._encoder.name] = SearchRemark.NO_ENCODER(name=self._encoder.name, why=error.reason)
+                name = self._encoder.choice.name
+                self._faults[name] = SearchRemark.NO_ENCODER(name=name, why=error.reason)
                 self._use(self._ranking)
         return self._encoder
 
@@ -166,7 +187,7 @@ class Searcher:
         encoder = self._encoder
         if not (text and encoder and encoder.is_loaded):
             return None
-        if encoder.english_only and script_of(language_of(text)):
+        if encoder.choice.english_only and script_of(language_of(text)):
             return None
         return encoder.vector(text)
 

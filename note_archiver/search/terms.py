@@ -11,7 +11,9 @@ from hashlib import blake2b
 from operator import add
 from zlib import crc32
 
+import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 
 from note_archiver.sorting.text.words import HAN, HAN_RUN, WORDS_CACHED, simplified
 
@@ -54,7 +56,20 @@ def terms(text: str) -> list[str]:
 def term_id(term: str) -> int:
     """Terms that start alike have numbers that lie together."""
     spelling = term.encode()
-    return _padded(spelling[:SPELT_BYTES], b"\0") | crc32(spelling) & 0xFFFF
+    checksum = crc32(spelling) & 0xFFFF if len(spelling) > SPELT_BYTES else 0
+    return _padded(spelling[:SPELT_BYTES], b"\0") | checksum
+
+
+def term_ids(text: str) -> NDArray[np.uint64]:
+    """The numbers of all its `terms`, in a fraction of the time: a long Chinese note has thousands."""
+    if text.isascii():
+        return np.fromiter(map(_word_id, ASCII_WORD.findall(text)), np.uint64)
+    words = np.fromiter(map(_word_id, WORD.findall(text)), np.uint64)
+    spelling = "\0\0\0".join(UNSPACED_RUN.findall(text)).encode()  # each of these letters has three bytes
+    letters = np.frombuffer(spelling, np.uint8).reshape(-1, 3) @ np.array([1 << 56, 1 << 48, 1 << 40], np.uint64)
+    is_letter = letters > 0
+    pairs = letters[:-1] | letters[1:] >> np.uint64(24)
+    return np.concatenate([words, letters[is_letter], pairs[is_letter[:-1] & is_letter[1:]]])
 
 
 def id_range(start: bytes) -> tuple[int, int]:
@@ -77,6 +92,11 @@ def label_id(label: str) -> int:
 
 def _padded(start: bytes, filler: bytes) -> int:
     return int.from_bytes(start.ljust(8, filler))
+
+
+@lru_cache(maxsize=WORDS_CACHED)
+def _word_id(word: str) -> int:
+    return term_id(_stem(word))
 
 
 @lru_cache(maxsize=WORDS_CACHED)

@@ -2,9 +2,13 @@
 
 import json
 import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from note_archiver.notes.names import stem, suffix
+from note_archiver.notes.outline import outline
+from note_archiver.notes.secrets import HIDDEN, mask_note, name_holds_secret
+from note_archiver.sorting.text.words import language_of
 
 TEXTS_VERSION = 1
 MAX_CHARACTERS = 2_000_000
@@ -24,10 +28,6 @@ class Text:
 
     @classmethod
     def of(cls, path: str, text: str) -> "Text":
-        from note_archiver.notes.outline import outline
-        from note_archiver.notes.secrets import mask_note
-        from note_archiver.sorting.text.words import language_of
-
         if len(text) > MAX_CHARACTERS:  # between lines, since half of a card number is not recognised
             text = text[:MAX_CHARACTERS].rpartition("\n")[0] or text[:MAX_CHARACTERS]
         masked = _with_lines_of(text, mask_note(stem(path), text))
@@ -46,17 +46,16 @@ class Text:
         return cls(masked, *json.loads(facts))
 
 
+Texts = Callable[[Iterable[str]], dict[str, Text]]  # by path, in the order asked, of those that are still there
+
+
 def safe_name(path: str) -> str:
     """The file's name without its extension, unless it holds a secret."""
-    from note_archiver.notes.secrets import name_holds_secret
-
     return "" if name_holds_secret(stem(path)) else stem(path)
 
 
 def _with_lines_of(text: str, masked: str) -> str:
     """Put back the line ends that went with a secret of several lines."""
-    from note_archiver.notes.secrets import HIDDEN
-
     if masked.count("\n") == text.count("\n"):
         return masked
     first, *others = masked.split(HIDDEN)

@@ -1,6 +1,5 @@
 """Ranking by words, with BM25. Each note has a row of its terms in order, and all rows are bisected at once."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from note_archiver.notes.names import lineage
 from note_archiver.search import tuning
-from note_archiver.search.terms import ENGLISH, FIRST_LABEL, id_range, name_id, normalised, tag_id, term_id, terms
+from note_archiver.search.terms import ENGLISH, FIRST_LABEL, id_range, name_id, normalised, tag_id, term_id, term_ids
 from note_archiver.search.texts import Text
 from note_archiver.sorting.vectors.arrays import Matrix, Rows
 
@@ -21,27 +20,27 @@ SAMPLE_ENTRIES = 300_000
 
 
 def words_row(name: str, text: Text) -> bytes:
-    body = normalised(text.masked)
-    counts = Counter(terms(f"{normalised(name)}\n{body}"))
-    opening = body.lstrip()[: tuning.OPENING_BYTES].encode(errors="replace")[: tuning.OPENING_BYTES]
-    places: Counter[str] = Counter()
-    for place, part in {
-        NAME: normalised(f"{name}\n{text.title}"),
-        HEADING: normalised("\n".join(text.headings)),
-        OPENING: opening.decode(errors="ignore"),
-    }.items():
-        places.update(dict.fromkeys(terms(part), place))
-
     labels = {tag_id(tag) for nested in text.tags for tag in lineage(nested)}
     labels |= {name_id(known_as) for known_as in (name, text.title) if known_as}
     if text.is_english:
         labels.add(ENGLISH)
+    body = normalised(text.masked)
+    ids, counts = np.unique(term_ids(f"{normalised(name)}\n{body}"), return_counts=True)
 
-    row = np.zeros(len(counts) + len(labels) + 1, ENTRY)
-    row["id"] = np.array([*map(term_id, counts), *labels, LAST_ID], np.uint64)
-    row["count"][: len(counts)] = np.minimum(list(counts.values()), 255)
-    row["places"][: len(counts)] = [places.get(term, 0) for term in counts]
-    return row[np.argsort(row["id"])].tobytes()
+    row = np.zeros(len(ids) + len(labels) + 1, ENTRY)
+    row["id"] = np.concatenate([ids, np.array([*sorted(labels), LAST_ID], np.uint64)])
+    row["count"][: len(ids)] = np.minimum(counts, 255)
+    opening = body.lstrip()[: tuning.OPENING_BYTES].encode(errors="replace")[: tuning.OPENING_BYTES]
+    parts = {
+        NAME: normalised(f"{name}\n{text.title}"),
+        HEADING: normalised("\n".join(text.headings)),
+        OPENING: opening.decode(errors="ignore"),
+    }
+    for place, part in parts.items():
+        wanted = term_ids(part)
+        positions = np.searchsorted(ids, wanted)
+        row["places"][positions[row["id"][positions] == wanted]] |= place
+    return row.tobytes()
 
 
 class WordIndex:
