@@ -242,6 +242,41 @@ def test_a_locked_note_holds_back_only_what_needs_it(root, lock, locked):
     }
 
 
+@pytest.fixture
+def bar_reading(monkeypatch):
+    """As a program on Windows does that shares a file with nobody."""
+    real = os.open
+    monkeypatch.setattr("note_archiver.index.store.RACY_NS", -(10**9))  # so that new files are taken as settled
+
+    def bar(file):
+        def guarded(path, *arguments, **options):
+            if os.fspath(path) == str(file):
+                raise PermissionError(errno.EACCES, "Being used by another process")
+            return real(path, *arguments, **options)
+
+        monkeypatch.setattr(os, "open", guarded)
+
+    return bar
+
+
+@pytest.mark.parametrize("moves_too", [{}, {"hub.md": "Z/hub.md"}])
+def test_a_note_locked_against_reading_holds_back_only_what_it_linked_to(root, bar_reading, moves_too):
+    write(root, {"a.md": "a", "b.md": "b", "hub.md": "[b](b.md)", PLAN: ""})
+    Archiver(root).mover.vault.refresh()
+    bar_reading(root / "hub.md")
+    apply(root, {"a.md": "X/a.md", "b.md": "Y/b.md"} | moves_too)
+    assert files(root) == {"X/a.md", "b.md", "hub.md"}
+
+
+def test_a_note_that_changed_before_it_was_locked_against_reading_could_link_to_anything(root, bar_reading):
+    write(root, {"a.md": "a", "hub.md": "Nothing yet"})
+    Archiver(root).mover.vault.refresh()
+    write(root, {"hub.md": "Now [a](a.md)"})
+    bar_reading(root / "hub.md")
+    with pytest.raises(ArchiverError, match="unknown"):
+        apply(root, {"a.md": "X/a.md"})
+
+
 def test_a_locked_note_goes_back_with_the_next_undo(root, lock):
     write(root, {"a.md": "[b](b.md)", "b.md": "b"})
     apply(root, {"a.md": "X/a.md", "b.md": "Y/b.md"})

@@ -20,7 +20,7 @@ from note_archiver.errors import Unreadable
 from note_archiver.index import tables
 from note_archiver.index.database import Database
 from note_archiver.index.tables import File, Kind, RowKey
-from note_archiver.notes.names import base, stem, suffix
+from note_archiver.notes.names import base, suffix
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing, Version
 from note_archiver.reasons import Reason
@@ -145,9 +145,9 @@ class Store:
         return {path: kind.key(files[path]) for path in paths if path in files}
 
     def _describe(self, path: str, data: bytes) -> File:
-        from note_archiver.notes.secrets import is_password_list
+        from note_archiver.notes.secrets import is_all_secret
 
-        how_it_is_read = _digest(f"{suffix(path)} {is_password_list(stem(path))}")
+        how_it_is_read = _digest(f"{suffix(path)} {is_all_secret(path)}")
         return File(
             version=self._trusted_stamp(path),
             size=len(data),

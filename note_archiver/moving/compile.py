@@ -9,7 +9,14 @@ from note_archiver.events import Report, counted, silent
 from note_archiver.moving.attachments import Attachments
 from note_archiver.moving.changes import Changes, Edit, Move
 from note_archiver.moving.free_names import FreeNames
-from note_archiver.moving.obstacles import blame, locked_edits, locked_moves, obstacle, unlisted_moves
+from note_archiver.moving.obstacles import (
+    blame,
+    locked_edits,
+    locked_moves,
+    obstacle,
+    unlisted_moves,
+    unopenable_linkers,
+)
 from note_archiver.moving.relink import FilePaths, Relinker
 from note_archiver.moving.requests import MoveRequest
 from note_archiver.moving.source import CannotRelink
@@ -45,7 +52,9 @@ def compile_changes(
     changes.removed_folders = _emptied(changes, vault, inboxes)
     changes.skipped = [Skipped.HELD(path=path, why=reason) for path, reason in held.items()]
     changes.held = len(held)
-    changes.unknown = vault.unknown(changes.moves) if changes.moves else {}
+    if changes.moves:
+        accounted_for = vault.unopenable_pages()
+        changes.unknown = {path: why for path, why in vault.unknown(changes.moves).items() if path not in accounted_for}
     return changes
 
 
@@ -113,6 +122,7 @@ def _add_edits(changes: Changes, vault: Vault, report: Report, in_use: Collectio
         except CannotRelink as error:
             faults[path] = error
     faults |= locked_edits(edits, vault, in_use)
+    faults |= unopenable_linkers(vault, relinker.keys, files)
     changes.edits = list(edits.values())
     changes.spared = relinker.spared
     changes.moves = with_digests(changes.moves, vault, new_texts)
@@ -125,7 +135,13 @@ def _emptied(changes: Changes, vault: Vault, inboxes: Collection[str]) -> list[s
     kept = {step for folder in (*inboxes, *(parent(move.target) for move in changes.moves)) for step in lineage(folder)}
     emptied = []
     for folder in sorted({step for left in leaving for step in lineage(left)} - kept, reverse=True):
-        if leaving[folder] == len(os.listdir(vault.sandbox.locate(folder))) and not vault.is_linked(folder):
+        if leaving[folder] == len(os.listdir(vault.sandbox.locate(folder))) and not _may_be_linked(folder, vault):
             emptied.append(folder)
             leaving[parent(folder)] += 1
     return emptied
+
+
+def _may_be_linked(folder: str, vault: Vault) -> bool:
+    if vault.is_linked(folder):
+        return True
+    return not vault.linking_to([name_key(folder), ".", ".."]).isdisjoint(vault.unopenable_pages())

@@ -7,7 +7,7 @@ from note_archiver.moving.changes import Edit, Move
 from note_archiver.moving.requests import MoveRequest
 from note_archiver.moving.source import CannotRelink, EncodedText
 from note_archiver.moving.system import is_in_use
-from note_archiver.moving.vault import Vault
+from note_archiver.moving.vault import MISREAD, Vault
 from note_archiver.notes.links import find_links, name_key
 from note_archiver.notes.names import base, join, lineage, package_of, parent, suffix
 from note_archiver.notes.scan import why_unlisted
@@ -66,6 +66,16 @@ def locked_edits(edits: dict[str, Edit], vault: Vault, in_use: Collection[str]) 
         else:
             continue
         faults[path] = CannotRelink(reason, _rewritten_keys(path, edit, vault))
+    return faults
+
+
+def unopenable_linkers(vault: Vault, keys: Collection[str], moving: Collection[str]) -> dict[str, CannotRelink]:
+    """A note that is locked even against reading holds back its own move, and that of each name it links to."""
+    faults = {}
+    for path in vault.unopenable_pages():
+        linked = {key for key in keys if path in vault.linking_to([key])}
+        if linked or path in moving or path in vault.linking_to([MISREAD]):
+            faults[path] = CannotRelink(Held.IN_USE(), linked)
     return faults
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 from note_archiver.errors import ArchiverError
 from note_archiver.moving.vault import Vault
@@ -30,6 +31,7 @@ class PlanReader:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self._folders = FolderSpellings(vault.listing.folders)
+        self.folder = cache(self._checked_folder)  # a plan may repeat a heading for each note
         self._files: dict[str, list[str]] = defaultdict(list)
         for path in vault.listing.files:
             self._files[folded(path)].append(path)
@@ -68,7 +70,7 @@ class PlanReader:
             raise WrongPlan(problems)
         return requests, skipped
 
-    def folder(self, typed: str) -> str:
+    def _checked_folder(self, typed: str) -> str:
         if not typed.strip():
             raise ArchiverError("the heading names no folder; write `## .` for the top")
         folder = self._folders.of(self._vault.sandbox.relative(typed))

@@ -96,6 +96,12 @@ class Vault:
         found = {path: self._index.mentions_in(path) for path in sorted(self._index.mentioning(keys))}
         return self._symlinks | {path: mentions for path, mentions in found.items() if mentions}
 
+    def unopenable_pages(self) -> dict[str, Reason]:
+        """Files that could not be opened just now, though the index knows all the names that they link to."""
+        unreadable = self._index.unreadable
+        with_mentions = self._index.mentioning(map(name_key, unreadable)) if unreadable else set()
+        return {path: why for path, why in unreadable.items() if path in self.pages and path not in with_mentions}
+
     def users_of(self, path: str) -> set[str]:
         """The files with a link that leads to this one."""
         key = name_key(path)

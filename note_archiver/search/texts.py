@@ -30,7 +30,7 @@ class Text:
     def of(cls, path: str, text: str) -> "Text":
         if len(text) > MAX_CHARACTERS:  # between lines, since half of a card number is not recognised
             text = text[:MAX_CHARACTERS].rpartition("\n")[0] or text[:MAX_CHARACTERS]
-        masked = _with_lines_of(text, mask_note(stem(path), text))
+        masked = _with_lines_of(text, mask_note(path, text))
         parts = outline(masked, org=suffix(path) == ".org")
         title = "" if parts.title_is_guessed else parts.title[:MAX_TITLE]
         is_english = language_of(parts.prose[:LANGUAGE_SAMPLE]) == "en"

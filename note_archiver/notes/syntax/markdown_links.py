@@ -67,11 +67,9 @@ OBSIDIAN_VAULT = re.compile(r"vault[=/]([^&/]++)")
 def markdown_links(text: str) -> list[Link]:
     note = Markdown(text)
     links = list(property_links(text[: note.body_start]))
-    found = prose_links(text)
-    if not found:  # then there is no need to look for the code
+    if not any(next(form(text), None) for form in FORMS):  # then there is no need to look for the code
         return links
-    if note.blanked != text:
-        found = prose_links(note.blanked)
+    found = prose_links(note.blanked)
     # What front matter quotes is a property: a link already, or a title.
     found = [link for link in found if link.syntax != "mention" or link.start >= note.body_start]
     return links + _in_context(found, note)
