@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from note_archiver.agent.registry import ToolError
 from note_archiver.agent.visibility import Visibility
+from note_archiver.events import silent
 from note_archiver.notes.names import base, folded, lineage, stem
 from note_archiver.notes.note import Note, Reader
 from note_archiver.notes.privacy import is_private
@@ -14,7 +15,9 @@ from note_archiver.notes.secrets import mask_note
 from note_archiver.notes.survey import Survey
 from note_archiver.plan.model import Entry, Plan
 from note_archiver.plan.tree import tree_order
+from note_archiver.search.searcher import Searcher
 from note_archiver.settings import Settings
+from note_archiver.state import folder_state
 
 READ_ALL_UP_TO = 40
 MIN_READ = 8
@@ -40,6 +43,7 @@ class ToolContext:
         self.settings = settings
         self._reader = Reader(sandbox, settings.candidate_encodings)
         self.visibility = Visibility(plan, notes, self._reader, sandbox, settings)
+        self._searcher = Searcher(sandbox, folder_state(sandbox.root), lambda: settings, silent)
         self.shown: dict[str, list[str]] = {}  # the pages that the model has really received
         self.fetched: dict[str, Page] = {}  # by the result of read_file that holds each
         self.page_bytes = 2000  # of a note, in one result
@@ -56,6 +60,10 @@ class ToolContext:
             self.visibility.withdraw(path)
             raise ToolError("That note is no longer there. Take a path from list_files.")
         return mask_note(path, text)
+
+    def search(self, query: str, limit: int) -> list[str]:
+        found = self._searcher.search_once(query, limit, among=self.notes)
+        return [result.path for result in found.results]
 
     def entries(self) -> list[Entry]:
         notes = self.notes

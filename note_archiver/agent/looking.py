@@ -14,6 +14,7 @@ NOTE_END = "</note>"
 FIRST_PAGE_BYTES = 900
 MIN_PAGE_CHARACTERS = 60
 SEARCH_LINES = 12
+SEARCH_RESULTS = 60
 
 
 class Looking:
@@ -50,11 +51,10 @@ class Looking:
         return result
 
     def search_notes(self, query: str, page: int = 1) -> str:
-        """Find notes that hold all of these words."""
-        words = query.lower().split()
-        if not words:
+        """Find notes by words and meaning, best first. "A phrase" in quotes must occur."""
+        if not query.strip():
             raise ToolError("Give one or more words as the query.")
-        found = matching(self._context, list(self._context.notes), [words])
+        found = self._context.search(query, SEARCH_RESULTS)
         if not found:
             return "0 found."
         entries = self._context.plan.entries

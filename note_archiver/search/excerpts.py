@@ -9,7 +9,8 @@ from itertools import accumulate, islice
 from note_archiver.notes.syntax.front_matter import body_start
 from note_archiver.notes.text import printable
 from note_archiver.search import tuning
-from note_archiver.search.terms import LETTER, WORD, normalised
+from note_archiver.search.terms import LETTER, WORD
+from note_archiver.search.texts import Text
 
 SHOWN = 200  # characters
 SHOWN_BEFORE = 50  # of them, when the match is far along its line
@@ -21,10 +22,10 @@ Place = tuple[int, int]  # a line and a column, from 0
 
 
 class Excerpts:
-    def __init__(self, masked: str) -> None:
-        self.normalised = normalised(masked)
-        self._masked = masked
-        self._starts = [0, *accumulate(len(line) + 1 for line in self.normalised.split("\n"))]
+    def __init__(self, text: Text) -> None:
+        self._normalised = text.normalised
+        self._masked = text.masked
+        self._starts = [0, *accumulate(len(line) + 1 for line in self._normalised.split("\n"))]
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._starts, offset) - 1
@@ -40,7 +41,7 @@ class Excerpts:
         first_columns: dict[Place, int] = {}
         for term in sorted(filter(weights.get, weights), key=weights.__getitem__, reverse=True):
             stretches = set()
-            for found in islice(_pattern(term).finditer(self.normalised), MAX_OCCURRENCES):
+            for found in islice(_pattern(term).finditer(self._normalised), MAX_OCCURRENCES):
                 line, column = self.place(found.start())
                 stretch = (line, column // SHOWN)
                 stretches.add(stretch)

@@ -26,7 +26,7 @@ class Phrase:
     def __init__(self, typed: str, *, literal: bool = False) -> None:
         text = normalised(typed).strip()
         units = UNIT.findall(text)
-        self.terms = [term for unit in units for term in terms(unit)]
+        self.terms = terms(text)
         pattern = re.escape(text)
         if units and not literal:
             first, *others = map(re.escape, units)

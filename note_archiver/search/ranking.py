@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from note_archiver.notes.names import stem
 from note_archiver.search import tuning
 from note_archiver.search.excerpts import Excerpts, Place
 from note_archiver.search.meaning import Meanings
@@ -43,20 +44,22 @@ class Ranking:
         scores, is_close = self._combined(word_scores * allowed, vector)
         if query.text and not query.phrases:
             allowed &= is_close
-        whole = Phrase(query.text) if query.text else None
-        if whole:
-            is_named = self.words.having([name_id(query.text)]) & bool(weights)
-            is_exact = self._holding(whole, scores, allowed) if query.is_distinctive else False
-            above_all = np.abs(scores).max(initial=0) * 2 + 1
-            scores = scores + above_all * (2 * is_named + is_exact)
-        phrases = [whole, *query.phrases] if whole and query.is_distinctive else query.phrases
+        phrases = query.phrases
+        if query.is_distinctive:
+            whole = Phrase(query.text)
+            phrases = [whole, *phrases]
+            scores = _lifted(scores, self._holding(whole, scores, allowed))
+        if weights:
+            scores = _lifted(scores, self.words.having([name_id(query.text)]))
         found = self._with_phrases(_best_first(scores, allowed), query.phrases)
         return [self._result(note, text, phrases, weights, vector) for note, text in islice(found, limit)]
 
     def related(self, path: str, limit: int, among: Container[str] | None) -> list[Result]:
         note = self.paths.index(path)
         text = self.texts([path]).get(path)
-        counts = Counter(terms(normalised(f"{safe_name(path)}\n{text.masked if text else ''}")))
+        if text is None:
+            return []
+        counts = Counter(terms(f"{normalised(safe_name(path))}\n{text.normalised}"))
         word_scores, weights = self.words.scores(self.words.telling_terms(counts))
         allowed = self._allowed(Query(), among)
         allowed[note] = False
@@ -118,17 +121,17 @@ class Ranking:
         for start in range(0, len(notes), READ_TOGETHER):
             batch = {self.paths[note]: note for note in notes[start : start + READ_TOGETHER]}
             for path, text in self.texts(batch).items():
-                searched = normalised(f"{safe_name(path)}\n{text.masked}") if phrases else ""
-                if all(phrase.find(searched) is not None for phrase in phrases):
+                if all(_holds(path, text, phrase) for phrase in phrases):
                     yield batch[path], text
 
     def _result(
         self, note: int, text: Text, phrases: list[Phrase], weights: Mapping[str, float], vector: Matrix | None
     ) -> Result:
-        excerpts = Excerpts(text.masked)
-        offsets = [offset for phrase in phrases if (offset := phrase.find(excerpts.normalised)) is not None]
-        if offsets:
-            place = excerpts.place(offsets[0])
+        excerpts = Excerpts(text)
+        offsets = (phrase.find(text.normalised) for phrase in phrases)
+        offset = next((found for found in offsets if found is not None), None)
+        if offset is not None:
+            place = excerpts.place(offset)
         else:
             place, share = excerpts.densest(weights)
             if share < ENOUGH_WORDS:
@@ -142,6 +145,18 @@ class Ranking:
             return None
         cosines = dict(zip((passage.place for passage in passages(text.masked)), vectors @ vector, strict=False))
         return max(cosines, key=cosines.__getitem__, default=None)
+
+
+def _holds(path: str, text: Text, phrase: Phrase) -> bool:
+    if phrase.find(text.normalised) is not None:
+        return True
+    return phrase.find(normalised(stem(path))) is not None and bool(safe_name(path))
+
+
+def _lifted(scores: Matrix, chosen: Matrix) -> Matrix:
+    """With the chosen notes above all others."""
+    spread = scores.max(initial=0) - scores.min(initial=0)
+    return np.where(chosen, scores + spread + 1, scores)
 
 
 def _best_first(scores: Matrix, allowed: Matrix) -> list[int]:

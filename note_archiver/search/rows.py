@@ -18,7 +18,7 @@ from note_archiver.search.texts import TEXTS_VERSION, Text, safe_name
 from note_archiver.search.words import words_row
 from note_archiver.settings import Settings
 
-WORDS_VERSION = 2
+WORDS_VERSION = 3
 SAVED_TOGETHER = 200  # notes
 
 

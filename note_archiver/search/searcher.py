@@ -143,9 +143,10 @@ class Searcher:
         last = self._store.recall(LAST_ENCODER)
         choice = Choice(*json.loads(last)) if last else None
         settings = self._settings()
-        if choice and not self._encoder and choice.name in (settings.encoder, settings.multilingual_encoder):
-            self._encoder = self._new_encoder(choice)
-            self._encoder.start_loading()
+        with self._updating:
+            if choice and not self._encoder and choice.name in (settings.encoder, settings.multilingual_encoder):
+                self._encoder = self._new_encoder(choice)
+                self._encoder.start_loading()
 
     def _new_encoder(self, choice: Choice) -> PassageEncoder:
         return PassageEncoder(choice, self._store, self._rows.texts, self._report)

@@ -22,7 +22,7 @@ UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 LETTER = rf"[^\W_{UNSPACED}]"
 WORD = re.compile(rf"{LETTER}++(?:[\u0900-\u0963\u0970-\u0dff]++{LETTER}*+)*+(?:\+\+)?")  # with Indic vowel signs
 ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+)?")
-UNIT = re.compile(f"[{UNSPACED}]|{WORD.pattern}")
+UNIT = re.compile(f"{UNSPACED_RUN.pattern}|{WORD.pattern}")
 ACCENT = re.compile("[\u0300-\u036f]")
 SPELT_BYTES = 6  # of a term's number are its first letters, and the other two are a hash
 NO_LETTER = b"\xff"  # is never a byte of UTF-8
@@ -82,7 +82,7 @@ def tag_id(tag: str) -> int:
 
 
 def name_id(name: str) -> int:
-    return label_id("=" + " ".join(UNIT.findall(normalised(name))))
+    return label_id("=" + "".join(UNIT.findall(normalised(name))))
 
 
 def label_id(label: str) -> int:

@@ -4,16 +4,19 @@ import json
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from note_archiver.notes.names import stem, suffix
 from note_archiver.notes.outline import outline
 from note_archiver.notes.secrets import HIDDEN, mask_note, name_holds_secret
+from note_archiver.search.terms import normalised
 from note_archiver.sorting.text.words import language_of
 
 TEXTS_VERSION = 1
 MAX_CHARACTERS = 2_000_000
 LANGUAGE_SAMPLE = 2000  # characters
 MAX_TITLE = 200
+RECENT = 200  # texts stay unpacked, since each key of a query finds much the same notes
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,19 @@ class Text:
         is_english = language_of(parts.prose[:LANGUAGE_SAMPLE]) == "en"
         return cls(masked, title, parts.headings, parts.tags, is_english)
 
+    @cached_property
+    def normalised(self) -> str:
+        return normalised(self.masked)
+
     def pack(self) -> bytes:
         facts = json.dumps([self.title, self.headings, self.tags, self.is_english])
         return zlib.compress(f"{facts}\n{self.masked}".encode(errors="replace"), 1)
 
-    @classmethod
-    def unpack(cls, row: bytes) -> "Text":
+    @staticmethod
+    @lru_cache(maxsize=RECENT)
+    def unpack(row: bytes) -> "Text":
         facts, _, masked = zlib.decompress(row).decode().partition("\n")
-        return cls(masked, *json.loads(facts))
+        return Text(masked, *json.loads(facts))
 
 
 Texts = Callable[[Iterable[str]], dict[str, Text]]  # by path, in the order asked, of those that are still there

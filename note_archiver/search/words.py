@@ -24,7 +24,7 @@ def words_row(name: str, text: Text) -> bytes:
     labels |= {name_id(known_as) for known_as in (name, text.title) if known_as}
     if text.is_english:
         labels.add(ENGLISH)
-    body = normalised(text.masked)
+    body = text.normalised
     ids, counts = np.unique(term_ids(f"{normalised(name)}\n{body}"), return_counts=True)
 
     row = np.zeros(len(ids) + len(labels) + 1, ENTRY)
