@@ -3,8 +3,10 @@
 import os
 import random
 import sqlite3
+import struct
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -13,10 +15,12 @@ import pytest
 from note_archiver.errors import Cancelled
 from note_archiver.index import database
 from note_archiver.index.store import Kind, Store
+from note_archiver.notes.change_times import read_records
 from note_archiver.notes.names import base
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import scan
 from note_archiver.state import HOME_VARIABLE
+from tests.folders import posix_only
 
 COPIES = Kind("copies", "1")
 NAMED = Kind("named", "1", named=True)
@@ -83,16 +87,26 @@ def test_a_rewrite_within_one_tick_of_the_clock_is_noticed(root):
     assert Run(root, listing=first.listing).rows() == {"a.md": b"medlar"}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="st_ctime is the date of creation")
 def test_a_rewrite_with_its_old_date_restored_is_noticed(root):
     file = root / "a.md"
     file.write_bytes(b"quince")
     before = file.stat()
     Run(root).rows()
-    while file.stat().st_ctime_ns == before.st_ctime_ns:
-        file.write_bytes(b"medlar")
-        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    time.sleep(0.05)  # into another tick of the clock
+    file.write_bytes(b"medlar")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert Run(root).rows() == {"a.md": b"medlar"}
+
+
+def test_change_times_are_read_from_a_windows_directory_listing():
+    def record(step, changed, name):
+        created, accessed, written = 1, 2, 3
+        fields = struct.pack("<II6q3I", step, 0, created, accessed, written, changed, 9, 4096, 32, 2 * len(name), 0)
+        return (fields + name.encode("utf-16-le")).ljust(step, b"\0")
+
+    one_second_into_1970 = 11_644_473_601 * 10**7
+    records = record(80, 0, "fat.md") + record(0, one_second_into_1970, "茶.md")
+    assert list(read_records(records)) == [("茶.md", 10**9)]
 
 
 def test_nothing_is_left_of_a_deleted_note(root):
@@ -166,7 +180,7 @@ def test_with_nowhere_to_keep_it_the_index_lives_in_memory(root):
     assert run.studied == ["a.md"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="modes")
+@posix_only
 def test_only_the_user_can_read_the_index(root):
     Run(root)
     assert database.index_file("folder").stat().st_mode & 0o077 == 0

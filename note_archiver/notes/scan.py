@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from note_archiver.errors import ArchiverError, OutsideFolder
 from note_archiver.events import Progress, Report, silent
+from note_archiver.notes.change_times import change_times
 from note_archiver.notes.names import base, folded, join, package_of, parent, typed_key
 from note_archiver.notes.sandbox import Sandbox, is_link
 from note_archiver.reasons import Reason
@@ -80,7 +81,8 @@ def scan(sandbox: Sandbox, report: Report = silent, only: Collection[str] | None
             listing.unopened[folder] = Unread.TOO_DEEP(depth=MAX_DEPTH)
             continue
         try:
-            with os.scandir(sandbox.locate(folder)) as entries:
+            location = sandbox.locate(folder)
+            with os.scandir(location) as entries:
                 for entry in entries:
                     path = join(folder, entry.name)
                     _add(listing, entry, path)
@@ -88,6 +90,9 @@ def scan(sandbox: Sandbox, report: Report = silent, only: Collection[str] | None
                         waiting.append(path)
                     if len(listing.files) + len(listing.folders) > MAX_FILES:
                         raise ArchiverError(f"{sandbox.root} holds more than the limit of {MAX_FILES:,} files.")
+            for name, changed_ns in change_times(location).items():
+                if join(folder, name) in listing.changed_ns:
+                    listing.changed_ns[join(folder, name)] = changed_ns
         except OutsideFolder as error:
             listing.unopened[folder] = Unread.OUTSIDE(problem=str(error))
         except OSError as error:
