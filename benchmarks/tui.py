@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import os
 import pty
+import resource
 import subprocess
 import sys
 import time
@@ -29,7 +30,8 @@ Empty().run()
 def seconds_until(words, *command):
     """From the start of the process until these words reach a real terminal."""
     ours, theirs = pty.openpty()
-    started, seen = time.perf_counter(), b""
+    started = time.perf_counter()
+    seen = b""
     with subprocess.Popen([*map(str, command)], stdin=theirs, stdout=theirs, stderr=theirs) as process:
         while words not in seen:
             seen += os.read(ours, 65536)
@@ -55,7 +57,8 @@ def first_frame(root):
 
 async def wait(what, condition):
     """Wait, and report the longest time that the event loop was held up meanwhile."""
-    started, worst = time.perf_counter(), 0
+    started = time.perf_counter()
+    worst = 0
     while not condition():
         before = time.perf_counter()
         await asyncio.sleep(0.005)
@@ -77,10 +80,75 @@ async def key_press(app, key):
     return 1000 * (time.process_time() - started)
 
 
+async def reflected(app, key, is_done):
+    """From the key until its outcome is painted: wall and processor time, and the longest stall, in ms."""
+    started = time.perf_counter()
+    processor = time.process_time()
+    stall = 0
+    send(app, key)
+    while True:
+        before = time.perf_counter()
+        await asyncio.sleep(0.004)
+        stall = max(stall, time.perf_counter() - before - 0.004)
+        if app.keys.is_empty and is_done():
+            break
+    painted = asyncio.Event()
+    app.call_after_refresh(painted.set)
+    await painted.wait()
+    result = (time.perf_counter() - started, time.process_time() - processor, stall)
+    await asyncio.sleep(0.3)
+    return [1000 * seconds for seconds in result]
+
+
+def summarise(what, samples):
+    wall, processor, stall = zip(*samples, strict=True)
+    print(
+        f"{what}: median {median(wall):.0f} ms ({median(processor):.0f} of processor), worst {max(wall):.0f} ms, "
+        f"longest stall {max(stall):.0f} ms",
+        flush=True,
+    )
+
+
+def memory(when):
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
+    print(f"peak memory {when}: {peak:.0f} MiB", flush=True)
+
+
+async def steer(app, pilot):
+    def is_sorted():
+        return not app.session.resorter.is_busy
+
+    await wait("questions", is_sorted)
+    memory("after the plan")
+    await pilot.press("d")
+    await pilot.pause(0.5)
+    summarise("an answer", [await reflected(app, key, is_sorted) for key in "12" * 10])
+    await pilot.press("escape")
+    for what, key in (("fewer folders", "minus"), ("more folders", "plus"), ("dissolve", "x"), ("step back", "u")):
+        summarise(what, [await reflected(app, key, is_sorted) for _ in range(3)])
+    memory("after steering")
+
+
+async def search(app, pilot):
+    finder = app.screen.finder
+    searches = app.screen.query_one("Browse").searches
+    send(app, "5")
+    await wait("first index", lambda: finder.is_ready)
+    await pilot.press("slash")
+    await pilot.pause(3)
+    for what in ("a key in search, while notes are encoded", "a key in search"):
+        summarise(what, [await reflected(app, key, lambda: not searches.is_busy) for key in "find the last commit"])
+        await pilot.press("ctrl+u")
+        finder.pause()
+        await wait("pausing the encoder", lambda: not finder.is_busy)
+    await pilot.press("escape", "1")
+
+
 async def journey(root):
     app = ArchiverApp(root)
     async with app.run_test(size=(160, 45)) as pilot:
-        await wait("plan", lambda: isinstance(app.screen, Workbench) and app.screen.query("#notes"))
+        await wait("plan", lambda: isinstance(app.screen, Workbench) and app.session.resorter)
+        await steer(app, pilot)
         await pilot.pause(1)
         for what, key in (
             ("next folder", "down"),
@@ -90,16 +158,16 @@ async def journey(root):
             ("page", "pagedown"),
             ("tick a note", "space"),
         ):
+            while app.session.resorter.is_busy:
+                await asyncio.sleep(0.05)
             times = [await key_press(app, key) for _ in range(12)]
             if what:
                 print(f"{what}: median {median(times):.0f} ms, worst {max(times):.0f} ms", flush=True)
-        await pilot.press("slash")
-        send(app, "e")
-        await wait("first search", lambda: "Found" in app.screen.query_one("#notes").border_title)
-        await pilot.press("escape")
+        await search(app, pilot)
         send(app, "a")
         await wait("dry run", lambda: not isinstance(app.screen, Job) and app.screen.query_one("#after").items)
         await pilot.press("a")
+        await pilot.pause(0.5)
         send(app, "y")
         await wait("apply", lambda: not isinstance(app.screen, Job | Confirm) and app.screen.query_one("#runs").items)
         await pilot.pause(2)

@@ -217,8 +217,8 @@ async def test_search_sees_a_note_as_it_is_now(small):
     async with launched(small) as user:
         await user.presses("slash", *"needle")
         await user.sees("Found 1")
-        write(small, {"b.md": "beta has needles too"})
-        await user.presses("backspace")
+        write(small, {"b.md": "beta has a needle too"})
+        await user.presses("escape", "slash", *"needle")
         await user.sees("Found 2")
 
 

@@ -1,17 +1,16 @@
 """The user's edits to the plan file, made for them. Each is saved at once and can be stepped back."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from note_archiver.errors import ArchiverError
+from note_archiver.errors import ArchiverError, Unreadable
 from note_archiver.notes.names import FolderSpellings, base, lineage, new_name
 from note_archiver.notes.note import Reader
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
-from note_archiver.notes.search import NoteTexts
 from note_archiver.plan.baseline import Baseline, Baselines
 from note_archiver.plan.document import Document, Item, Section, is_untouched
 from note_archiver.plan.evidence import folder_problem
@@ -30,7 +29,7 @@ from note_archiver.plan.sections import (
     rename_sections,
 )
 from note_archiver.plan.summary import read_plan
-from note_archiver.plan.versions import PlanVersion, Revision, with_folders_renamed
+from note_archiver.plan.versions import PlanVersion, Revision, blank, with_folders_renamed
 from note_archiver.state import write_atomically
 
 STEPS_KEPT = 200
@@ -53,7 +52,7 @@ class PlanEditor:
         self._on_disk: Version | None = None
         self.state = PlanVersion(Document([]), entries=entries)
         self._earlier: deque[PlanVersion] = deque(maxlen=STEPS_KEPT)
-        self.texts = NoteTexts(sandbox, reader)
+        self._reader = reader
         self.folders: dict[str | None, list[Item]] = {}
         self._placed: dict[str, tuple[str | None, Item]] | None = None
         self._problems: dict[str, str | None] = {}
@@ -113,6 +112,13 @@ class PlanEditor:
         folders = {step for folder in (*self.folders, *self.existing) for step in lineage(folder or "")}
         return sorted(folders, key=str.casefold)
 
+    def text_of(self, path: str) -> str:
+        """A note's text, or why it cannot be read."""
+        try:
+            return self._reader.text(path)
+        except Unreadable as error:
+            return f"({error})"
+
     def location(self, path: str | None) -> str:
         """Where a note is on disk, or the plan itself."""
         return self._sandbox.locate(path) if path else str(self.file)
@@ -134,16 +140,17 @@ class PlanEditor:
     def move(self, paths: Collection[str], typed: str) -> str:
         """Tick these notes for the folder, as the user's own choice. One that is there already keeps its place.
 
-        A new folder may be typed as `Name: what belongs there`.
+        A new folder may be typed as `Name: what belongs there`. A note that the plan does not list is added to it.
         """
         description = ""
         if typed not in self.destinations() and any(colon in typed for colon in COLONS):
             ((typed, description),) = self.named([typed]).items()
         folder = self._checked(typed)
         wanted = set(paths)
-        with self._editing() as sections:
+        with self._editing(may_begin=True) as sections:
             moving = self.lines(lambda old, item: item.path in wanted and old != folder)
             items = [self._chosen(Item(item.path, False) if old is None else item) for old, item in moving]
+            items += [self._chosen(Item(path, False)) for path in paths if path not in self.placed]
             remove_notes(sections, {item.path for item in items})
             change_items(sections, wanted, self._chosen)
             if items:
@@ -153,8 +160,17 @@ class PlanEditor:
         return folder
 
     def confirm(self, paths: Collection[str]) -> None:
-        """Tick these notes where they are, as the user's own choice."""
-        self._change(set(paths), self._chosen)
+        """Tick these notes where they are, as the user's own choice. One left in place goes to the planner's guess."""
+        wanted = set(paths)
+        with self._editing() as sections:
+            change_items(sections, wanted, self._chosen)
+            guessed = defaultdict(list)
+            for item in self.folders.get(None, ()):
+                if item.path in wanted and (guess := self.line(item, None).guess):
+                    guessed[guess].append(self._chosen(Item(item.path, False)))
+            remove_notes(sections, {item.path for items in guessed.values() for item in items})
+            for folder, items in guessed.items():
+                add_lines(sections, folder, items)
 
     def leave(self, paths: Collection[str]) -> None:
         """Untick these notes as the user's own choice, even those that the planner had not ticked."""
@@ -231,15 +247,18 @@ class PlanEditor:
         return FolderSpellings(others).of(folder)
 
     @contextmanager
-    def _editing(self, rebased: Callable[[Baseline], Baseline] | None = None) -> Iterator[list[Section]]:
+    def _editing(
+        self, rebased: Callable[[Baseline], Baseline] | None = None, *, may_begin: bool = False
+    ) -> Iterator[list[Section]]:
         self.reload()
-        if self._on_disk is None:
+        if self._on_disk is None and not may_begin:
             raise ArchiverError("The plan is gone. Make a new one.")
         before = self.state
-        sections = list(before.document.sections)
+        start = before if self._on_disk else blank()
+        sections = list(start.document.sections)
         yield sections
-        baseline = rebased(before.baseline) if rebased else before.baseline
-        self._save(replace(before, document=Document(sections), baseline=baseline, needs_sorting=True))
+        baseline = rebased(start.baseline) if rebased else start.baseline
+        self._save(replace(start, document=Document(sections), baseline=baseline, needs_sorting=True))
         self._earlier.append(before)
 
     def _is_planners(self, item: Item, folder: str) -> bool:
@@ -261,9 +280,13 @@ class PlanEditor:
     def _save(self, version: PlanVersion, mode: int | None = None) -> None:
         if version.stamp and version.baseline is not self.state.baseline:
             self._baselines.save(version.stamp, version.baseline)
-        write_atomically(self.file, version.document.text(), mode)
+        if version.document.sections:
+            write_atomically(self.file, version.document.text(), mode)
+            self._on_disk = Version.of(self.file.stat())
+        else:  # back to before the step that began the plan
+            self.file.unlink()
+            self._on_disk = None
         self.state = version
-        self._on_disk = Version.of(self.file.stat())
         self._index()
 
     def _index(self) -> None:

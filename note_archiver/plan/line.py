@@ -31,3 +31,8 @@ class Line:
     @property
     def runner_up(self) -> str | None:
         return self.known.runner_up if self.known and self.known.runner_up != self.folder else None
+
+    @property
+    def guess(self) -> str | None:
+        """For a note left in place, the folder that was too faint a match to be listed."""
+        return self.known.folder if self.known and self.folder is None else None

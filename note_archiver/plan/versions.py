@@ -8,7 +8,7 @@ from typing import NamedTuple
 from note_archiver.plan import render
 from note_archiver.plan.baseline import Baseline, Baselines, Written
 from note_archiver.plan.decisions import baseline_of_untouched, proposal_for
-from note_archiver.plan.document import Document, is_untouched, stamp_in, stamped
+from note_archiver.plan.document import Document, Section, is_untouched, stamp_in, stamped
 from note_archiver.plan.model import Entry, Plan, Question
 from note_archiver.plan.parser import parse
 from note_archiver.plan.revision import Edited, revised
@@ -80,6 +80,12 @@ def with_folders_renamed(baseline: Baseline, renamed: Callable[[str], str]) -> B
                 proposals.setdefault(path, proposal_for(folder, line.ticked))
     headings = {folder: is_named for folder, is_named in baseline.headings.items() if renamed(folder) == folder}
     return replace(baseline, lines=lines, proposals=proposals, headings=headings)
+
+
+def blank() -> PlanVersion:
+    """A plan with no lines yet, for the user's own."""
+    document, stamp = stamped(Document([render.opening(Plan()), Section(None)]), has_edits=True)
+    return PlanVersion(document, stamp=stamp)
 
 
 def composed(plan: Plan, edited: Edited | None = None, *, has_edits: bool = False) -> PlanVersion:

@@ -10,7 +10,7 @@ class Waits(Cause):
     SAVED_AGAIN = "saved again after it moved; both versions are kept, see {path}"
     UNTICKED = "unticked in the plan that you edited"
     UNDONE = "you undid its last move"
-    UNSURE = "maybe {folder}, {confidence:.0%}"
+    UNSURE = "maybe {folder}"
     NO_LIKENESS = "like none of your folders"
     WOULD_MOVE = "would move to {path}"
     IGNORED = "ignored"

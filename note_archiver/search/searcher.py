@@ -125,6 +125,15 @@ class Searcher:
             remarks.append(SearchRemark.UNREAD(count=len(unread), path=path, why=unread[path]))
         return remarks
 
+    @property
+    def paths(self) -> Sequence[str]:
+        """Every note, the newest first."""
+        return self._ranking.paths
+
+    def location(self, path: str) -> str:
+        """Where a note is on disk."""
+        return self._sandbox.locate(path)
+
     def text(self, path: str) -> str:
         """A note without its secrets, to show at a result's line."""
         text = self._rows.texts([path]).get(path)

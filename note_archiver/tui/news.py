@@ -25,7 +25,8 @@ class News:
 
 def outcome(deed: str, revision: Revision) -> News:
     followed = len(revision.followed)
-    unsure = len(revision.changes) - followed
+    left = sum(change.folder is None for change in revision.changes)
+    unsure = len(revision.changes) - followed - left
     if revision.is_own_step:
         deed = " ".join([deed, *_folder_changes(deed, revision)])
         words = f"{plural(followed, 'note')} placed"
@@ -33,7 +34,9 @@ def outcome(deed: str, revision: Revision) -> News:
         words = f"{plural(followed, 'more note')} followed" if followed else "No other note followed"
     if unsure and revision.is_own_step:
         words += f", {unsure:,} unsure"
-    can_show = followed or (unsure and revision.is_own_step)
+    if left and revision.is_own_step:
+        words += f", {left:,} left"
+    can_show = revision.changes if revision.is_own_step else followed
     keys = (("f", "show"), ("u", "undo")) if can_show else (("u", "undo"),)
     return News(deed, f"{words}.", keys)
 

@@ -73,6 +73,11 @@ class Resorter:
         self._start()
         self._tell(Update.EDITED, News(deed, "Sorting…"))
 
+    def added(self, deed: str) -> None:
+        """The editor has saved a line for a note that was not being sorted, so nothing follows from it."""
+        self.last = None
+        self._tell(Update.EDITED, News(deed))
+
     def reshape(self, reshaping: Reshaping, *, may_repeat: bool = False) -> None:
         if may_repeat or reshaping not in self._reshapings:
             self._reshapings.append(reshaping)
@@ -86,7 +91,7 @@ class Resorter:
             self._reshapings.pop()
         elif self.editor.step_back():
             self._must_sort = self.editor.state.needs_sorting
-            self._must_look = not self.editor.state.questions
+            self._must_look = bool(self.editor.folders) and not self.editor.state.questions
         else:
             return False
         self._deed = "Took back the last step."

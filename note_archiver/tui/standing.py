@@ -25,6 +25,8 @@ def standing(line: Line) -> Standing:
 
 def need_of_a_look(line: Line) -> tuple[bool, bool, float]:
     """A sort key: the unsure first, then the least likely, and the user's own last."""
+    if line.folder is None:  # those that nearly found a folder are the quickest to settle
+        return False, False, -line.known.confidence if line.known else 0.0
     if line.is_users:
         return True, False, 0.0
     return False, line.item.ticked, line.known.confidence if line.known else 0.0

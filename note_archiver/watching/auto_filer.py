@@ -121,7 +121,7 @@ class AutoFiler:
             return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=changes.blind_spot()))
         move = changes.moves[0]
         if self._dry_run:
-            return Decision(path, Action.WOULD_MOVE, entry.reason, move.target, entry.confidence)
+            return Decision(path, Action.WOULD_MOVE, entry.reason, move.target)
         try:
             run = self._mover.execute_or_revert(changes)
         except FilesInUse as error:
@@ -130,7 +130,7 @@ class AutoFiler:
             return Decision(path, Action.WAITS, Waits.CANNOT_MOVE(problem=str(error)))
         vault.follow(changes)
         self.holds.known.moved(move, self.pipeline.reading.notes[path])
-        return Decision(path, Action.MOVED, entry.reason, move.target, entry.confidence, run.id)
+        return Decision(path, Action.MOVED, entry.reason, move.target, run.id)
 
 
 def _is_about_a_lock(reason: Reason) -> bool:
@@ -142,4 +142,4 @@ def _is_about_a_lock(reason: Reason) -> bool:
 def _doubt(entry: Entry) -> Reason:
     if entry.folder is None or not entry.is_a_lead:
         return Waits.NO_LIKENESS()
-    return Waits.UNSURE(folder=entry.folder, confidence=entry.confidence)
+    return Waits.UNSURE(folder=entry.folder)

@@ -34,7 +34,6 @@ class Decision(Event):
     action: Action
     reason: Reason | None = None
     target: str | None = None
-    confidence: float = 0.0
     run: int | None = None
     is_doubtful: bool = False  # only the engine's doubt keeps it, so a model might help
     clock: str = field(default_factory=lambda: time.strftime("%H:%M:%S"))
@@ -45,7 +44,7 @@ class Decision(Event):
 
     @property
     def detail(self) -> str:
-        why = str(self.reason or f"{self.confidence:.0%}")
+        why = str(self.reason or "sure")
         if self.run:
             why += f", run {self.run}"
         return f"→ {self.target} ({why})" if self.target else f"({why})"

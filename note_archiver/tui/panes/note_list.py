@@ -85,23 +85,25 @@ class NoteList(Rows[str]):
             return [("dim", fitted(f"     {path} is no longer in the plan", width))]
         item = line.item
         where = ""
-        if line.folder != self.view:
+        if line.guess:
+            where = " " + fitted(f"{base(line.guess)}?", width // 3).rstrip()
+        elif line.folder != self.view:
             target = "stays" if line.folder is None else f"→ {base(line.folder) or 'top level'}"
             where = " " + fitted(target, width // 3).rstrip()
         word, tone = standing(line)
-        box = ("added", "[x]") if item.ticked else ("doubt", "   " if line.folder is None else "[ ]")
+        box = ("added", "[x]") if item.ticked else ("doubt", "   " if line.folder is None and not line.guess else "[ ]")
         room = width - 12 - cell_len(where)
         name = f"{path} → {item.rename}" if item.rename else path
         name_width = max(cell_len(name) + 2, min(22, room // 2))
         name = fitted(name, min(room, name_width))
-        aside = item.rest if line.folder is None else _subject(line)
+        aside = item.rest if line.folder is None and not line.guess else _subject(line)
         return [
             ("folder", "▌" if path in self.marked else " "),
             (tone, box[1]) if line.is_users else box,
             (tone, f" {word:<7}"),
             ("plain", name),
             ("dim", fitted(aside, room - cell_len(name)) if room > cell_len(name) else ""),
-            ("folder", where),
+            ("dim" if line.guess else "folder", where),
         ]
 
 

@@ -1,18 +1,20 @@
 """The plan on screen: its folders, the notes of one, and one note. `Review` adds the keys that change it."""
 
+from collections.abc import Container
+from functools import partial
 from typing import ClassVar
 
-from textual import events, on, work
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
-from textual.worker import get_current_worker
 
 from note_archiver.events import plural
 from note_archiver.notes.text import printable
 from note_archiver.plan.editor import PlanEditor
+from note_archiver.tui.finder import Finder, Latest
 from note_archiver.tui.news import News, NewsLine, folders_in
 from note_archiver.tui.opening import Opened
 from note_archiver.tui.panes.folder_list import FolderList
@@ -23,7 +25,8 @@ from note_archiver.tui.widgets.note_view import NoteView
 from note_archiver.tui.widgets.rows import Rows
 
 INVITATION = News(outcome="Say a little, and the rest follows:", keys=(("i", "name your folders"), ("d", "questions")))
-WAYS_ON = "p makes a plan · i into folders that you name · o opens another folder"
+FOUND = 200
+WAYS_ON = "p makes a plan · i into folders that you name · / searches · o opens another folder"
 
 
 class PlanView(Vertical, SessionWidget, can_focus=True):
@@ -35,13 +38,16 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         Binding("escape", "clear", show=False),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, finder: Finder) -> None:
         super().__init__()
+        self._finder = finder
+        self._searches = Latest(self, self._show_found)
+        finder.listeners.append(self._index_updated)
         self._folders = FolderList()
         self._notes = NoteList()
         self._view = NoteView()
         self._news = NewsLine(INVITATION)
-        self._search = Input(placeholder="Search names and text", id="search", compact=True)
+        self._search = Input(placeholder="Search the notes of the plan", id="search", compact=True)
         self._listed_for: str | View | None = View.NOTHING  # the folder under the cursor when the notes were listed
         self.resorter: Resorter | None = None
 
@@ -49,7 +55,7 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         yield Static(id="nothing", markup=False)
         with Horizontal(id="plan"):
             yield self._folders
-            with Container(id="reading"):
+            with Vertical(id="reading"):
                 yield self._notes
                 yield self._view
         yield self._news
@@ -88,10 +94,10 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
             self.resorter.look()
 
     def enter(self) -> None:
-        (self._folders if self._has_plan else self).focus()
+        (self._folders if self.has_plan else self).focus()
 
     @property
-    def _has_plan(self) -> bool:
+    def has_plan(self) -> bool:
         return bool(self.editor and self.editor.folders)
 
     def action_focus(self, name: str) -> None:
@@ -110,6 +116,7 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
     def action_search(self) -> None:
         self.add_class("searching")
         self._search.focus()
+        self._finder.refresh()
         self._look_for(self._search.value)
 
     def action_clear(self) -> None:
@@ -117,6 +124,7 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         self._search.value = ""
         if self.has_class("searching"):
             self.remove_class("searching")
+            self._finder.pause()
             self._notes.focus()
         self._notes.show_folder(self._folders.folder)
 
@@ -138,25 +146,28 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
     @on(Rows.Highlighted, "#notes")
     def _show_note(self) -> None:
         line = self._notes.line(self._notes.current)
-        self._view.show_note(line, self.editor.texts.of(line.path) if self.editor and line else "")
+        self._view.show_note(line, self.editor.text_of(line.path) if self.editor and line else "")
 
-    @work(thread=True, exclusive=True)
     def _look_for(self, query: str) -> None:
-        worker = get_current_worker()
-        editor = self.editor
-        if editor and self.has_class("searching"):  # with no query yet, this reads the notes while the user types
-            paths = list(editor.placed)
-            found = editor.texts.search(paths, query, lambda: not worker.is_cancelled)
-            if not worker.is_cancelled:
-                self.call_later(self._show_found, query, [path for path in paths if path in found])
+        if self.editor and self._finder.is_ready and self.has_class("searching"):
+            self._searches.ask(partial(self._found, query, self.editor.placed))
 
-    def _show_found(self, query: str, paths: list[str]) -> None:
-        if query != self._search.value:
-            return
-        if query.strip():
+    def _found(self, query: str, among: Container[str]) -> list[str]:
+        """In a thread."""
+        results = self._finder.searcher.search(query, FOUND, typing=True, among=among) if query.strip() else []
+        return [result.path for result in results]
+
+    def _show_found(self, paths: list[str]) -> None:
+        if self._search.value.strip():
             self._notes.show_some(View.FOUND, "Found", paths)
-        else:
+        elif self._notes.view is View.FOUND:
             self._notes.show_folder(self._folders.folder)
+
+    def _index_updated(self, has_news: bool) -> None:
+        if self.has_class("searching"):
+            self._news.show(News(self._finder.status))
+            if has_news and (self._search.has_focus or self._notes.view is not View.FOUND):
+                self._look_for(self._search.value)
 
     def _follow_file(self) -> None:
         if self.resorter and self.screen.is_active:
@@ -169,21 +180,23 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         last = self.resorter.last
         if update is Update.RESHAPED and last:
             before = folders_in(last.before)
-            self._redraw(next((folder for folder in folders_in(last.after) if folder not in before), None), afresh=True)
+            self._folders.load(self.resorter.editor)
+            new = set(folders_in(last.after)).difference(before)
+            self._redraw(next((row.folder for row in self._folders.items if row.folder in new), None), afresh=True)
         elif update is not Update.NEWS:
             self._redraw()
 
     def _redraw(self, go_to: str | None = None, *, afresh: bool = False) -> None:
         """`afresh` lets the notes fall into order again."""
-        self.can_focus = not self._has_plan
-        if self.has_class("empty") == self._has_plan:
+        self.can_focus = not self.has_plan
+        if self.has_class("empty") == self.has_plan:
             self.toggle_class("empty")
             self.refresh_bindings()
             if self.display and self.screen.focused:
                 self.enter()
         if self.editor:
             is_among_notes = self.screen.focused is not self._folders
-            self._folders.load(self.editor, go_to=go_to, keep_emptied=is_among_notes and not afresh and self._has_plan)
+            self._folders.load(self.editor, go_to=go_to, keep_emptied=is_among_notes and not afresh and self.has_plan)
             if is_among_notes and not afresh and self._notes.view in (View.FOUND, View.FOLLOWED):
                 self._notes.show(self._notes.items)
             else:
@@ -197,7 +210,10 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
     def _show_tally(self, editor: PlanEditor) -> None:
         ticked = sum(section.ticked for section in editor.state.document.sections)
         unsure = len(editor.doubtful())
-        tally = Content(f"{plural(ticked, 'note')} ticked, {unsure:,} unsure · saved in {editor.file.name}")
+        left = len(editor.folders.get(None, ()))
+        tally = Content(
+            f"{plural(ticked, 'note')} ticked, {unsure:,} unsure, {left:,} left · saved in {editor.file.name}"
+        )
         if editor.problem:
             tally = Content.styled(f"The {printable(editor.problem)}.", "$text-error")
         self.query_one("#tally", Static).update(tally, layout=False)

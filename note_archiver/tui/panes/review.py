@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 
 from note_archiver.events import plural
 from note_archiver.notes.names import base
+from note_archiver.plan.line import Line
 from note_archiver.tui.external import open_in_editor
 from note_archiver.tui.panes.plan_view import PlanView
 from note_archiver.tui.resorter import Reshaping, Resorter
@@ -27,7 +28,7 @@ class Review(PlanView):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", "Tick", tooltip="Tick or untick the note or the selection"),
         Binding("m", "move", "Move", tooltip="Move the note or the selection; others like it follow"),
-        Binding("y", "keep", "Right", tooltip="Say that the note is in the right folder"),
+        Binding("y", "keep", "Confirm", tooltip="Say that the note is in the right folder"),
         Binding("r", "rename_note", "Rename", show=False, tooltip="Rename the note"),
         Binding("x", "dissolve", "Dissolve", tooltip="Dissolve the folder, and sort its notes into the others"),
         Binding("s", "split", "Split", tooltip="Split the folder by topic"),
@@ -40,7 +41,9 @@ class Review(PlanView):
         Binding("n", "new_folder", "New folder", show=False, tooltip="Add a folder; the notes that fit it follow"),
         Binding("minus", "fewer", "Fewer folders", show=False, tooltip="Merge the two folders that are most alike"),
         Binding("plus,equals_sign", "more", "More folders", show=False, tooltip="Split the most mixed folder"),
-        Binding("u,ctrl+z", "step_back", "Step back", show=False, tooltip="Undo the last step, and all that followed"),
+        Binding(
+            "u,ctrl+z", "screen.step_back", "Step back", show=False, tooltip="Undo the last step, and all that followed"
+        ),
         Binding("g", "sort", "Sort now", show=False, tooltip="Sort the undecided notes around the plan as it stands"),
         Binding("a", "apply", "Apply…", tooltip="See the dry run, then apply"),
         Binding("e", "edit", "Edit note", show=False, tooltip="Open the note in $EDITOR"),
@@ -54,7 +57,7 @@ class Review(PlanView):
         return self.resorter
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if not self._has_plan:
+        if not self.has_plan:
             return action == "name_folders"
         is_on_folders = self.screen.focused is self._folders
         if action in ON_A_FOLDER:
@@ -67,7 +70,11 @@ class Review(PlanView):
             self.action_tick()
 
     def action_tick(self) -> None:
-        self._tick({line.path: line.item.ticked for line in self._notes.chosen() if line.folder is not None})
+        lines = self._notes.chosen()
+        if any(line.guess for line in lines):
+            self._confirm(lines, delay=TICK_DELAY)
+        else:
+            self._tick({line.path: line.item.ticked for line in lines if line.folder is not None})
 
     def action_tick_folder(self) -> None:
         members = self._sorter.editor.under(self._folders.folder)
@@ -75,7 +82,7 @@ class Review(PlanView):
 
     def _tick(self, ticks: dict[str, bool]) -> None:
         if not ticks:
-            self.say("Only a note with a folder can be ticked. Press m on it to give it one.")
+            self.say("Only a note with a folder can be ticked. Press m on a note to give it one.")
             return
         ticked = not all(ticks.values())
         with self.explained():
@@ -83,12 +90,15 @@ class Review(PlanView):
             self._decided(f"{'Ticked' if ticked else 'Unticked'} {_named(list(ticks))}.", delay=TICK_DELAY)
 
     def action_keep(self) -> None:
-        paths = [line.path for line in self._notes.chosen() if line.folder is not None]
+        self._confirm(self._notes.chosen())
+        self._notes.action_step(1)
+
+    def _confirm(self, lines: list[Line], delay: float = 0) -> None:
+        paths = [line.path for line in lines if line.folder is not None or line.guess]
         if paths:
             with self.explained():
                 self._sorter.editor.confirm(paths)
-                self._decided(f"Confirmed {_named(paths)}.")
-                self._notes.action_step(1)
+                self._decided(f"Confirmed {_named(paths)}.", delay=delay)
 
     def action_move(self) -> None:
         editor = self._sorter.editor
@@ -147,7 +157,7 @@ class Review(PlanView):
         self.app.push_screen(Ask("New folder: Name, or Name: what belongs there", create))
 
     def action_name_folders(self) -> None:
-        if not self._has_plan:
+        if not self.has_plan:
             self.app.push_screen(NameFolders(self.session.scope.into, self._plan_into))
             return
         editor = self._sorter.editor
@@ -184,13 +194,10 @@ class Review(PlanView):
     def action_sort(self) -> None:
         self._sorter.edited("Sorted around the plan.")
 
-    def action_step_back(self) -> None:
-        with self.explained():
-            if not self._sorter.step_back():
-                self.say("No step to take back. History undoes moves.")
-
     def action_questions(self) -> None:
         def closed(show_followed: bool | None) -> None:
+            self._folders.forget_order()
+            self._redraw(afresh=True)
             if show_followed:
                 self.action_followed()
 

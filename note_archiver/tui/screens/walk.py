@@ -155,7 +155,7 @@ class Walk(Dialog[bool], SessionWidget):
         self._question = question if placed else None
         view = self.query_one(NoteView)
         if placed:
-            view.show_note(self._editor.line(placed[1], placed[0]), self._editor.texts.of(placed[1].path))
+            view.show_note(self._editor.line(placed[1], placed[0]), self._editor.text_of(placed[1].path))
         else:
             view.empty = "No question is left." if self._resorter.has_studied else "Studying the notes…"
             view.show_note(None)
@@ -185,7 +185,7 @@ class Walk(Dialog[bool], SessionWidget):
 
 
 def _key(key: str, action: str, label: str) -> Content:
-    return Content.assemble((f"{key} ", KEY_STYLE), label).stylize(f"@click=screen.{action}")
+    return Content.assemble((f"{key} ", KEY_STYLE), Content(label).stylize(f"@click=screen.{action}"))
 
 
 def _ending(folder: str, width: int) -> str:

@@ -1,7 +1,8 @@
-"""The one working screen: review, dry run, history and watch."""
+"""The one working screen: review, dry run, history, watch and browse."""
 
 import gc
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual import on, work
@@ -10,15 +11,21 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Tab, Tabs
 
+from note_archiver.notes.names import base
+from note_archiver.tui.finder import Finder
+from note_archiver.tui.news import News
 from note_archiver.tui.opening import Opened, opening
+from note_archiver.tui.panes.browse import Browse
 from note_archiver.tui.panes.dry_run import DryRun
 from note_archiver.tui.panes.history import History, Undone
 from note_archiver.tui.panes.review import Review
 from note_archiver.tui.panes.watch import Watch
+from note_archiver.tui.resorter import Resorter
+from note_archiver.tui.screens.dialogs import PickFolder
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.top_bar import TopBar
 
-TABS = {"review": "Review", "dry-run": "Dry run", "history": "History", "watch": "Watch"}
+TABS = {"review": "Review", "dry-run": "Dry run", "history": "History", "watch": "Watch", "all-notes": "Browse"}
 
 
 class Workbench(Screen[None], SessionWidget):
@@ -30,6 +37,7 @@ class Workbench(Screen[None], SessionWidget):
         ),
         Binding("p", "plan", "Plan again", show=False, tooltip="Read the notes again, and plan around your decisions"),
         Binding("P", "plan(False)", "Start over", show=False, tooltip="Make a new plan, without your decisions"),
+        Binding("slash", "search", "Search", show=False, tooltip="Search every note of the folder"),
         Binding("o", "app.pick", "Open", show=False, tooltip="Choose another folder, or other options"),
         Binding("question_mark", "app.help", show=False),
         Binding("q", "app.quit", "Quit"),
@@ -38,11 +46,15 @@ class Workbench(Screen[None], SessionWidget):
     def __init__(self, opened: Opened | None) -> None:
         super().__init__()
         self._opened = opened
-        self._panes: dict[str, Review | DryRun | History | Watch] = {
-            "review": Review(),
+        self.finder = Finder(self)
+        self._review = Review(self.finder)
+        self._browse = Browse(self.finder)
+        self._panes: dict[str, Review | DryRun | History | Watch | Browse] = {
+            "review": self._review,
             "dry-run": DryRun(),
             "history": History(),
             "watch": Watch(),
+            "all-notes": self._browse,
         }
 
     def compose(self) -> ComposeResult:
@@ -59,16 +71,52 @@ class Workbench(Screen[None], SessionWidget):
     def on_mount(self) -> None:
         self.take(self._opened)
 
+    def on_unmount(self) -> None:
+        self.finder.close()
+
     def take(self, opened: Opened | None) -> None:
         gc.freeze()  # a large plan is many objects, and each sweep of them would delay a key press
         if opened is None:
-            self.query_one(Review).load(None)
+            self._review.load(None)
         else:
-            self.query_one(Review).load(opened, str(opened.why_nothing or ""))
+            self._review.load(opened, str(opened.why_nothing or ""))
             remarks = [str(remark) for remark in (opened.interruption, *opened.remarks) if remark]
             if remarks:
                 self.say("\n".join(remarks), error=opened.has_failure)
-        self._show("review")
+        has_nothing_to_review = bool(opened and opened.why_nothing and not self._review.has_plan)
+        self._browse.tell(News(str(opened.why_nothing)) if opened and has_nothing_to_review else News())
+        self._show("all-notes" if has_nothing_to_review else "review")
+
+    def action_search(self) -> None:
+        self.action_show("all-notes")
+        self.call_later(self._browse.action_search)
+
+    def action_step_back(self) -> None:
+        resorter = self._review.resorter
+        with self.explained():
+            if resorter and resorter.step_back():
+                self._browse.tell(resorter.news)
+            else:
+                self.say("No step to take back. History undoes moves.")
+
+    @on(Browse.MoveWanted)
+    def _add_move(self, wanted: Browse.MoveWanted) -> None:
+        def move(resorter: Resorter, typed: str) -> None:
+            is_being_sorted = wanted.path in resorter.editor.placed
+            deed = f"Planned: {base(wanted.path)} → {resorter.editor.move([wanted.path], typed) or 'top level'}."
+            if is_being_sorted:
+                resorter.edited(deed)
+            else:
+                resorter.added(deed)
+            self._browse.tell(News(deed, keys=(("a", "apply"), ("u", "undo"), ("1", "review"))))
+
+        with self.explained():
+            if self._review.resorter is None:
+                archiver = self.session.archiver()
+                self._review.load(Opened(archiver, archiver.steering()))
+            if resorter := self._review.resorter:
+                folders = resorter.editor.destinations()
+                self.app.push_screen(PickFolder(f"Move {wanted.path} to", partial(move, resorter), folders))
 
     def action_show(self, name: str) -> None:
         self.app.clear_notifications()
@@ -76,19 +124,25 @@ class Workbench(Screen[None], SessionWidget):
 
     def _show(self, name: str) -> None:
         tabs = self.query_one(Tabs)
-        if tabs.active == name:
-            self._panes[name].enter()
-        tabs.active = name
+        with tabs.prevent(Tabs.TabActivated):
+            tabs.active = name
+        self._enter(name)
 
     @on(Tabs.TabActivated)
     def _switched(self, event: Tabs.TabActivated) -> None:
-        self.query_one(ContentSwitcher).current = f"{event.tab.id}-pane"
-        self._panes[str(event.tab.id)].enter()
+        name = str(event.tab.id)
+        if name == event.tabs.active and not self._panes[name].display:
+            self._enter(name)
+
+    def _enter(self, name: str) -> None:
+        self.finder.pause()
+        self.query_one(ContentSwitcher).current = f"{name}-pane"
+        self._panes[name].enter()
 
     @work(exclusive=True)
     async def action_plan(self, keep_decisions: bool = True) -> None:
         """The planner itself asks before it replaces a plan that has edits."""
-        editor = self.query_one(Review).editor
+        editor = self._review.editor
         refine = keep_decisions and self.session.has_plan() and editor is not None and editor.has_decisions
         scope = replace(self.session.scope, refine=refine)
         if opened := await self.app.push_screen_wait(opening(self.session, scope)):
@@ -96,7 +150,8 @@ class Workbench(Screen[None], SessionWidget):
 
     @on(DryRun.Applied)
     def _applied(self) -> None:
-        self.query_one(Review).load(None, "The plan is applied. History (3) can undo it.")
+        self._review.load(None, "The plan is applied. History (3) can undo it.")
+        self._browse.tell(News())
         self.action_show("history")
         self.say("Done. Press u to undo it.")
 
@@ -106,4 +161,4 @@ class Workbench(Screen[None], SessionWidget):
         if not self.session.has_plan():
             return
         if opened := await self.app.push_screen_wait(opening(self.session, None)):
-            self.query_one(Review).load(opened)
+            self._review.load(opened)
