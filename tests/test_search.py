@@ -64,6 +64,11 @@ def test_a_note_is_found_however_its_words_are_spelt(notes, query, path):
     assert found(notes, query) == [path]
 
 
+def test_one_chinese_character_of_a_word_is_no_match(notes):
+    assert found(notes, "水稻") == []
+    assert found(notes, "井水") == ["茶.md"]
+
+
 def test_the_middle_of_a_long_note_is_searched_and_its_line_is_given(notes):
     result = best(notes, "theodolite")
     assert (result.path, result.line) == ("minutes.md", 3001)
@@ -259,6 +264,12 @@ def test_meaning_finds_a_passage_that_has_none_of_the_words(root, encoder):
     [result] = Archiver(root).search("bird").results
     assert result.path == "walk.md"
     assert 33 < result.line <= 41
+
+
+def test_an_empty_note_means_nothing(root, encoder):
+    write(root, {"1.md": "", "2.md": FILLER})
+    assert found(root, "meeting") == ["2.md"]
+    assert Archiver(root).related("1.md").results == []
 
 
 def test_the_real_encoder_finds_a_note_by_what_it_means(root, monkeypatch):

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Progress, Report
 from note_archiver.index.store import Kind, Store
@@ -19,7 +21,7 @@ from note_archiver.search.texts import TEXTS_VERSION, Text, Texts, safe_name
 from note_archiver.sorting.vectors.arrays import Matrix
 from note_archiver.sorting.vectors.encoder import MAX_THREADS, Encoder
 
-VECTORS_VERSION = 1
+VECTORS_VERSION = 2
 TOKENS = 128
 BATCH = 64  # notes
 REPORTED_EVERY = 10
@@ -70,7 +72,9 @@ class PassageEncoder:
         threading.Thread(target=quietly).start()
 
     def vector(self, text: str) -> Matrix:
-        return self._encoder.vector(text)
+        """No text means nothing, though the encoder would find it somewhat like everything."""
+        vector = self._encoder.vector(text)
+        return vector if text else np.zeros_like(vector)
 
     def refresh(self, paths: Sequence[str]) -> None:
         """These are to be encoded, in this order."""

@@ -16,7 +16,7 @@ SHOWN = 200  # characters
 SHOWN_BEFORE = 50  # of them, when the match is far along its line
 NEXT_LINES = 8
 MAX_OCCURRENCES = 200  # of a term are weighed
-LINE_MARK = re.compile(r"^[\s>]*(?:(?:#+|[*+-])\s+)?")
+LINE_MARK = re.compile(r"^[\s>]*+(?:(?:#++|[*+-])\s+|[-=+]{3,}+\s*+$)?")  # of a quote, heading, list or rule
 
 Place = tuple[int, int]  # a line and a column, from 0
 

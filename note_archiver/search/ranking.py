@@ -1,7 +1,7 @@
 """The notes at one moment, and how they answer a query. It never changes, so any thread may use it."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,7 +13,7 @@ from note_archiver.search.excerpts import Excerpts, Place
 from note_archiver.search.meaning import Meanings
 from note_archiver.search.passages import passages
 from note_archiver.search.query import Phrase, Query
-from note_archiver.search.terms import name_id, normalised, tag_id, term_id, terms
+from note_archiver.search.terms import UNSPACED_RUN, name_id, normalised, tag_id, term_id, terms
 from note_archiver.search.texts import Text, Texts, safe_name
 from note_archiver.search.words import WordIndex
 from note_archiver.sorting.vectors.arrays import Matrix
@@ -41,9 +41,9 @@ class Ranking:
         query = self._with_unknown_tags_as_text(query)
         allowed = self._allowed(query, among)
         word_scores, weights = self.words.scores(terms(normalised(query.text)), query.unfinished)
-        scores, is_close = self._combined(word_scores * allowed, vector)
+        scores, by_words, by_meaning = self._combined(word_scores * allowed, vector)
         if query.text and not query.phrases:
-            allowed &= is_close
+            allowed &= by_meaning | by_words & self._has_a_whole_word(weights)
         phrases = query.phrases
         if query.is_distinctive:
             whole = Phrase(query.text)
@@ -64,8 +64,8 @@ class Ranking:
         allowed = self._allowed(Query(), among)
         allowed[note] = False
         vector = self._gist(note)
-        scores, is_close = self._combined(word_scores * allowed, vector)
-        found = self._with_phrases(_best_first(scores, allowed & is_close), [])
+        scores, by_words, by_meaning = self._combined(word_scores * allowed, vector)
+        found = self._with_phrases(_best_first(scores, allowed & (by_words | by_meaning)), [])
         return [self._result(other, text, [], weights, vector) for other, text in islice(found, limit)]
 
     def has_all_words(self, query: Query) -> bool:
@@ -91,22 +91,31 @@ class Ranking:
             allowed &= np.fromiter(map(among.__contains__, self.paths), bool)
         return allowed
 
-    def _combined(self, word_scores: Matrix, vector: Matrix | None) -> tuple[Matrix, Matrix]:
-        """Each note's score, and whether it is close enough to be shown."""
+    def _combined(self, word_scores: Matrix, vector: Matrix | None) -> tuple[Matrix, Matrix, Matrix]:
+        """Each note's score, and whether it is close enough to be shown: by its words, and by its meaning."""
         scores = word_scores / (word_scores.max(initial=0) or 1)
-        is_close = scores >= tuning.MIN_WORD_SCORE
+        by_words = scores >= tuning.MIN_WORD_SCORE
         if vector is None or self.meanings is None:
-            return scores, is_close
+            return scores, by_words, np.zeros_like(by_words)
         of_opening, of_best = self.meanings.cosines(vector)
         meaning = tuning.OPENING_WEIGHT * of_opening + tuning.BEST_PASSAGE_WEIGHT * of_best
-        return scores + _with_estimates(meaning, scores), is_close | (of_best >= tuning.MIN_COSINE)
+        return scores + _with_estimates(meaning, scores), by_words, of_best >= tuning.MIN_COSINE
+
+    def _has_a_whole_word(self, wanted: Collection[str]) -> Matrix:
+        """One Chinese character of several is no match."""
+        letters = [term for term in wanted if len(term) == 1 and UNSPACED_RUN.match(term)]
+        found = self.words.having(map(term_id, letters))
+        if letters:
+            for term in set(wanted).difference(letters):
+                found |= self.words.having([term_id(term)])
+        return found
 
     def _vectors_of(self, note: int) -> Matrix:
         return self.meanings.of(note) if self.meanings else np.empty(0)
 
     def _gist(self, note: int) -> Matrix | None:
         vectors = self._vectors_of(note)
-        if not len(vectors):
+        if not vectors.any():
             return None
         total = vectors[0] + np.mean(vectors, axis=0)
         return np.asarray(total / np.linalg.norm(total))

@@ -20,4 +20,4 @@ EXACT_CHECKED = 100  # notes with all the words of a query are read to see if th
 
 # A result must reach one of these.
 MIN_WORD_SCORE = 0.15
-MIN_COSINE = 0.3
+MIN_COSINE = 0.28
