@@ -8,7 +8,7 @@ from pathlib import Path
 
 from note_archiver.state import cache_dir
 
-VERSION = 11  # raise it when a profile or a vector is made differently, or more is withheld
+VERSION = 12  # raise it when a profile or a vector is made differently, or more is withheld
 MAX_ROWS = 200_000
 BATCH = 500
 

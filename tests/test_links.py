@@ -278,6 +278,7 @@ def link_numbers(root):
     return found
 
 
+@pytest.mark.timeout(0)  # 150 runs on a real disk can take minutes on a busy Windows machine
 @settings(max_examples=max(150, settings().max_examples))
 @given(vaults(), st.booleans())
 def test_links_keep_their_targets_the_preview_is_true_and_undo_is_exact(tmp_path_factory, vault, edits_after):

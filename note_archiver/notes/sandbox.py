@@ -47,7 +47,8 @@ class Sandbox:
     def locate(self, path: str, *, hidden: bool = False) -> str:
         """Where `path` is on disk. No part of it may be `..`, a symlink or, unless asked for, hidden."""
         parts = path.replace(os.sep, "/").split("/") if path else []
-        if "\0" in path or ".." in parts or "" in parts or os.path.splitdrive(path)[0]:
+        is_on_a_drive = os.path.splitdrive(path)[0] and ABSOLUTE.match(path)  # `A: B` is refused below, for its colon
+        if "\0" in path or ".." in parts or "" in parts or is_on_a_drive:
             raise OutsideFolder(f"{path} is outside the notes folder.")
         if not all(map(_is_plain_name, parts)):
             raise OutsideFolder(f"{printable(path)} has a name that Windows cannot use.")

@@ -8,10 +8,10 @@ from note_archiver.notes.secrets.words import lowered
 
 LOCK = r"""
     (?<![a-z]) (?: (?:pad|un)?lock | locker | safe | combination | combo | suitcase | luggage | briefcase | gate | shed
-                 | door | garage | buzzer | intercom
+                 | door | garage | buzzer | intercom | storage[ ]unit
                  | (?<!status[ ])(?<!error[ ])(?<!exit[ ])code(?=[ ](?:for|to|is)\b) )
     (?![\w(._-])
-  | (?<![死加连連封])[锁鎖] | 保[险險][箱柜櫃] | 行李箱 | [开開][门門机機] | [门門]禁 | [后後]三位
+  | (?<![死加连連封])[锁鎖] | 保[险險][箱柜櫃] | 行李箱 | [储儲置]物[柜櫃] | [开開][门門机機] | [门門]禁 | [后後]三位
 """
 DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
 CODE = rf"""

@@ -31,6 +31,8 @@ COMMANDS = [
         r"\b(?i:(?:opens?|unlock(?:s|ed)?|(?:en|de)crypt(?:s|ed)?|(?:sign|log)(?:ged|ed)?[ ]?in(?:to)?)\b)"
         r"[\w ]{0,40}?[ ]with[ ](?:['\"“‘]\w|[A-Za-z]{4,40}\d{2})",
     ),
+    (" / ", r":[ ][\w.]{2,40}[_.\d][\w.]{0,40}[ ]/[ ][!-.0-~]{5,40}[ \r]*(?![^\n])"),
+    (" use ", r"\b(?:I|[Ww]e)(?:[ ]\w+)?[ ]use[ ][A-Za-z]{4,40}\d{2,8}!?[ ]for[ ]"),
     ("requirepass", r"requirepass[ ]\S"),
     ("authorization", r"(?i:authorization['\"]?:[ ]?['\"]?(?:basic|bearer|token)[ ][\w+/.=-]{6})"),
     ("p:", r"[pP]:(?<![^\n *-][pP]:)(?<!\w[ ][pP]:)[ ]*\S++[ ]*(?![^\n])"),

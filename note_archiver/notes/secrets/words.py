@@ -15,7 +15,7 @@ STRONG = r"""
   | (?:seed|recovery|secret|backup|wallet|mnemonic)[ _-]?(?:phrases?|words) | (?:wallet|recovery|ledger|trezor)[ ]seed
   | (?:client|app|api|2fa|totp|jwt|shared|webhook)[ _-]?secret | (?:access|api|auth|bot|refresh)[ _-]?tokens?
   | (?:security|secret|bank|recovery)[ ](?:questions?|answers?) | steam[ ]guard
-  | (?:memorable|duress|safe|code)[ ]word | memorable[ ]information | maiden[ ]name
+  | (?:memorable|duress|safe|code|security|secret)[ ]word | memorable[ ]information | maiden[ ]name
   | (?<![a-z])(?:logins|creds|credentials) | log-?in[ ](?:details|info)
   | mots?[ ]de[ ]passe | (?<![a-z])(?:mdp|senhas?) | kennwort | zugangsdaten | contrase(?:ñ|n\u0303?)as? | wachtwoord
   | парол[ьи] | パスワード | 暗証番号 | 비밀번호
@@ -27,11 +27,12 @@ STRONG = r"""
 WEAK = r"""
     (?<![a-z])(?:pass|pins?|secrets?|tokens?|log-?in|wi-?fi|wlan|ssid|credential|mnemonic|seed|combination|combo|2fa|otp
       |alarm|padlock|keypad|(?:key|lock)[ -]?(?:box|safe))
-  | [门門][锁鎖禁] | 保[险險][箱柜櫃] | 令牌 | [帐账帳賬][号號户戶] | [无無][线線][网網] | 暗[号號]
+  | [门門][锁鎖禁] | 保[险險][箱柜櫃] | 令牌 | [帐账帳賬][号號户戶] | [无無][线線][网網]? | 暗[号號]
+  | (?<=[ ])密(?=[ :：])
 """
 # These are so common that they count only before a likely value.
 FAINT = r"""
-    (?<![a-z])(?:key|code|account|user(?:name)?|admin|vpn|(?:un)?lock|safe|passport|licen[cs]e|ssn
+    (?<![a-z])(?:key|code|account|user(?:name)?|admin|root|entry|vpn|(?:un)?lock|safe|passport|licen[cs]e|ssn
       |(?:sign|log)[ -]?(?:in(?:to)?|on)|get[ ]in(?:to)?)
   | 登[录錄陆陸入] | 用[户戶]名 | 卡[号號] | [护護]照 | [🔑🔐🔒]
 """
@@ -49,6 +50,7 @@ HINTS = (
     *("pass", "pw", "psw", "psk", "p/w", "cvv", "cvc", "puk", "pin", "key", "code", "comb", "phrase", "word", "seed"),
     *("secret", "security", "token", "memorable", "maiden", "login", "log-in", "cred", "wifi", "wi-fi", "wlan", "ssid"),
     *("mnemonic", "2fa", "otp", "account", "user", "lock", "admin", "vpn", "alarm", "safe", "licen", "ssn", "mdp"),
+    *("root", "entry"),
     *("senha", "question", "answer", "steam", "sign in", "sign on", "signin", "sign-in", "log in", "logon", "get in"),
     *("kennw", "zugang", "contrase", "wachtw", "парол", "パス", "비밀"),
     *"密令钥鑰码碼暗助帐账帳賬线線户戶卡照险險锁鎖禁登🔑🔐🔒",
