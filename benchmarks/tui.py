@@ -71,15 +71,6 @@ def send(app, key):
     app.post_message(events.Key(key, key if len(key) == 1 else None))
 
 
-async def key_press(app, key):
-    """Processor time from the key until all that it set off is painted."""
-    await asyncio.sleep(0.05)
-    started = time.process_time()
-    send(app, key)
-    await asyncio.sleep(0.12)
-    return 1000 * (time.process_time() - started)
-
-
 async def reflected(app, key, is_done):
     """From the key until its outcome is painted: wall and processor time, and the longest stall, in ms."""
     started = time.perf_counter()
@@ -96,7 +87,7 @@ async def reflected(app, key, is_done):
     app.call_after_refresh(painted.set)
     await painted.wait()
     result = (time.perf_counter() - started, time.process_time() - processor, stall)
-    await asyncio.sleep(0.3)
+    await asyncio.sleep(0.2)
     return [1000 * seconds for seconds in result]
 
 
@@ -123,10 +114,11 @@ async def steer(app, pilot):
     await pilot.press("d")
     await pilot.pause(0.5)
     summarise("an answer", [await reflected(app, key, is_sorted) for key in "12" * 10])
-    await pilot.press("escape")
+    await pilot.press("escape", "home")
     for what, key in (("fewer folders", "minus"), ("more folders", "plus"), ("dissolve", "x"), ("step back", "u")):
         summarise(what, [await reflected(app, key, is_sorted) for _ in range(3)])
     memory("after steering")
+    await pilot.press("home")
 
 
 async def search(app, pilot):
@@ -134,11 +126,11 @@ async def search(app, pilot):
     searches = app.screen.query_one("Browse").searches
     send(app, "5")
     await wait("first index", lambda: finder.is_ready)
-    await pilot.press("slash")
-    await pilot.pause(3)
+    send(app, "slash")
+    await asyncio.sleep(3)
     for what in ("a key in search, while notes are encoded", "a key in search"):
         summarise(what, [await reflected(app, key, lambda: not searches.is_busy) for key in "find the last commit"])
-        await pilot.press("ctrl+u")
+        send(app, "ctrl+u")
         finder.pause()
         await wait("pausing the encoder", lambda: not finder.is_busy)
     await pilot.press("escape", "1")
@@ -158,11 +150,14 @@ async def journey(root):
             ("page", "pagedown"),
             ("tick a note", "space"),
         ):
-            while app.session.resorter.is_busy:
-                await asyncio.sleep(0.05)
-            times = [await key_press(app, key) for _ in range(12)]
+            samples = []
+            for _ in range(12):
+                samples.append(await reflected(app, key, lambda: True))
+                while app.session.resorter.is_busy:
+                    await asyncio.sleep(0.05)
+                await asyncio.sleep(0.1)
             if what:
-                print(f"{what}: median {median(times):.0f} ms, worst {max(times):.0f} ms", flush=True)
+                summarise(what, samples)
         await search(app, pilot)
         send(app, "a")
         await wait("dry run", lambda: not isinstance(app.screen, Job) and app.screen.query_one("#after").items)

@@ -7,10 +7,15 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from textual import events
+
 from note_archiver.tui.app import ArchiverApp
 from note_archiver.tui.screens.workbench import Workbench
 
 DOCS = Path(__file__).parent
+FOLDERS = ("Photography", "Python", "Travel", "Health: running, gym", "Cooking", "Work: meetings")
+TYPED = [key for folder in FOLDERS for key in (*folder, "enter")]
+STEPS = (["i", *TYPED, "enter"], ["n", *"Home: boiler, repairs", "enter"], ["f"])
 
 
 async def shoot(home):
@@ -20,8 +25,12 @@ async def shoot(home):
     async with app.run_test(size=(132, 20)) as pilot:
         while not isinstance(app.screen, Workbench):
             await pilot.pause(0.1)
-        await pilot.pause(0.5)
-        await pilot.press("right", "down")
+        for keys in STEPS:
+            for key in keys:
+                app.post_message(events.Key(key, key if len(key) == 1 else None))
+            await pilot.pause(0.5)
+            while not app.keys.is_empty or app.session.resorter.is_busy:
+                await pilot.pause(0.1)
         await pilot.pause(0.5)
         picture = app.export_screenshot()
     picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # it would fetch a font from the web

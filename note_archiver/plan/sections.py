@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from note_archiver.notes.note import is_note
 from note_archiver.plan.document import DESCRIPTION, Item, Section
@@ -16,13 +17,23 @@ def left_in_place(sections: Sequence[Section]) -> tuple[Section | None, list[Ite
     files: list[Item] = []
     for section in sections:
         if section.folder is None:
-            found = [item for item in map(_left_item, section.lines) if item]
+            found = _listed_files(section)
             if len(found) > len(files):
                 best = section
                 files = found
-    placed = [section.paths for section in sections if section.paths]
-    notes = [item for item in files if is_note(item.path)]
-    return best, [item for item in notes if not any(item.path in paths for paths in placed)]
+    notes = _listed_notes(best) if best else {}
+    placed = {path for section in sections for path in section.paths if path in notes} if notes else set()
+    return best, [item for path, item in notes.items() if path not in placed]
+
+
+@lru_cache(maxsize=32)
+def _listed_files(section: Section) -> list[Item]:
+    return [item for item in map(_left_item, section.lines) if item]
+
+
+@lru_cache(maxsize=2)
+def _listed_notes(section: Section) -> dict[str, Item]:
+    return {item.path: item for item in _listed_files(section) if is_note(item.path)}
 
 
 def remove_notes(sections: list[Section], paths: Collection[str]) -> None:
@@ -115,6 +126,7 @@ def _is_about(line: str | Item | None, paths: Collection[str]) -> bool:
     return isinstance(line, Item) and line.path in paths
 
 
+@lru_cache(maxsize=2**15)  # a re-sort writes the same lines again
 def _left_item(line: str | Item) -> Item | None:
     text = str(line)
     span = CODE_SPAN.match(text, 2) if text.startswith("- ") else None

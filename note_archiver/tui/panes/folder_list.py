@@ -60,13 +60,15 @@ class FolderList(Rows[FolderRow]):
         self._show_rows(rows, go_to)
 
     def _rank(self, folders: list[str], editor: PlanEditor) -> None:
-        """Newcomers take the place of a folder that has just gone, as after a rename or a split, or else the last."""
+        """Newcomers take the place of a folder that has just gone, or else come after the cursor."""
         new = [folder for folder in folders if folder not in self._ranks]
         if not new:
             return
         doubts = Counter(step for line in editor.doubtful() if not line.is_users for step in lineage(line.folder or ""))
         gone = {row.folder for row in self.items if row.folder}.difference(folders)
         places = [self._ranks[folder][0] for folder in gone if folder in self._ranks]
+        if not places and self.folder in self._ranks:
+            places = [self._ranks[lineage(self.folder or "")[0]][0]]
         for folder in sorted(new, key=lambda name: (-doubts[name], name.casefold())):
             count = len(self._ranks)
             self._ranks[folder] = (min(places, default=count), count)

@@ -20,6 +20,7 @@ from note_archiver.tui.opening import Opened
 from note_archiver.tui.panes.folder_list import FolderList
 from note_archiver.tui.panes.note_list import NoteList, View
 from note_archiver.tui.resorter import Resorter, Update
+from note_archiver.tui.screens.walk import Walk
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.note_view import NoteView
 from note_archiver.tui.widgets.rows import Rows
@@ -178,6 +179,8 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         assert self.resorter
         self._news.show(self.resorter.news)
         last = self.resorter.last
+        if isinstance(self.app.screen, Walk):  # which hides all this, and is followed by a redraw
+            return
         if update is Update.RESHAPED and last:
             before = folders_in(last.before)
             self._folders.load(self.resorter.editor)

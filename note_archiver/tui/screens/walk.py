@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
@@ -14,12 +15,14 @@ from note_archiver.events import plural
 from note_archiver.notes.names import base
 from note_archiver.plan.model import Question
 from note_archiver.tui.news import KEY_STYLE, News, NewsLine
+from note_archiver.tui.panes.folder_list import FolderList
 from note_archiver.tui.resorter import Resorter, Update
 from note_archiver.tui.screens.dialogs import Dialog, PickFolder
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.standing import need_of_a_look
 from note_archiver.tui.widgets.note_view import NoteView
 from note_archiver.tui.widgets.rows import fitted
+from note_archiver.tui.widgets.top_bar import TopBar
 
 OPTIONS = 9
 RECENT = 5  # answers, by which to judge whether more are worth it
@@ -61,17 +64,24 @@ class Walk(Dialog[bool], SessionWidget):
         self._passed: list[Passed] = []
         self._question: Question | None = None
         self._news = NewsLine(News())
+        self._folders = FolderList()
+        self._folders.can_focus = False
+        self._folders.has_cursor = False
 
     def compose(self) -> ComposeResult:
-        with self.box("Where does this note belong?", ""):
+        yield TopBar()
+        yield Static("Where does this note belong?", id="asking")
+        with Horizontal():
+            yield self._folders
             yield NoteView()
-            yield Static(id="answers")
-            yield Static(Content("   ").join(_key(*key) for key in KEYS), id="keys")
-            yield self._news
-            yield Static(id="progress")
+        yield Static(id="answers")
+        yield self._news
+        yield Static(id="progress")
+        yield Static(Content("   ").join(_key(*key) for key in KEYS), id="keys")
 
     def on_mount(self) -> None:
         self._resorter.listeners.append(self._updated)
+        self._folders.load(self._editor)
         self._ask(self._next_question())
 
     def on_unmount(self) -> None:
@@ -121,6 +131,8 @@ class Walk(Dialog[bool], SessionWidget):
 
     def _updated(self, update: Update) -> None:
         self._news.show(self._resorter.news)
+        if update is not Update.NEWS:
+            self._folders.load(self._editor)
         answered = [place for place, passed in enumerate(self._passed) if passed.is_answered]
         if update is Update.SORTED and self._resorter.last and answered:
             passed = self._passed[answered[-1]]

@@ -1,5 +1,7 @@
 """A note, with why it goes where it does."""
 
+from functools import lru_cache
+
 from note_archiver.notes.names import base
 from note_archiver.plan.line import Line
 from note_archiver.tui.standing import standing
@@ -20,15 +22,20 @@ class NoteView(TextView):
         if line is None:
             self.show([], 0)
             return
-        body = readable(text[:SHOWN].strip()) + (f"\n{MORE}" if len(text) > SHOWN else "")
-        start = body.find(line.quote) if line.quote else -1
-        marks = [(start, start + len(line.quote))] if start >= 0 else []
-        rule: Spans = [("dim", "─" * self.text_width)]
-        rows = [spans for _, spans in wrapped(body, marks, self.text_width)]
-        self.show_from([*_why(line, self.text_width), rule, *rows], top)
+        width = self.text_width
+        rule: Spans = [("dim", "─" * width)]
+        self.show_from([*_why(line, width), rule, *_body(text[: SHOWN + 1], line.quote, width)], top)
 
     def on_resize(self) -> None:
         self.show_note(*self._shown)
+
+
+@lru_cache(maxsize=1)
+def _body(text: str, quote: str, width: int) -> list[Spans]:
+    body = readable(text[:SHOWN].strip()) + (f"\n{MORE}" if len(text) > SHOWN else "")
+    start = body.find(quote) if quote else -1
+    marks = [(start, start + len(quote))] if start >= 0 else []
+    return [spans for _, spans in wrapped(body, marks, width)]
 
 
 def _why(line: Line, width: int) -> list[Spans]:
@@ -47,10 +54,11 @@ def _facts(line: Line) -> dict[str, str]:
             because = str(known.reason)
         elif known.by == "model":
             because = "the model chose it"
+    verdict = "Goes to" if line.item.ticked else "Maybe"
     if line.is_users and not line.item.ticked:
-        return {"Stays": "your choice"}
+        verdict = "Not to"
     return {
-        "Goes to" if line.item.ticked else "Maybe": where,
+        verdict: where,
         "Because": because,
         "Or else": line.runner_up or "",
         "Like": ", ".join(map(base, known.similar)) if known else "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -22,6 +23,7 @@ Spans = Sequence[tuple[str, str]]  # (tone, text). Text is never read as markup.
 TONES = ("plain", "dim", "folder", "added", "removed", "doubt", "quote", "yours")
 
 
+@lru_cache(maxsize=2048)
 def fitted(text: str, width: int) -> str:
     """Exactly `width` cells, however wide its characters are."""
     text = printable(text).replace("\t", " ")
@@ -65,6 +67,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.empty = empty
         self.border_title = title
         self._titles = (title, "")
+        self._painted: dict[int, Spans] = {}
         self.items: Sequence[T] = ()
         self.cursor = 0
         self._tones: dict[str, Style] = {}
@@ -77,7 +80,15 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.items = items
         self.virtual_size = Size(0, len(items))
         self.go_to(self.cursor if cursor is None else cursor)
-        self.refresh()
+        self.repaint()
+
+    def repaint(self) -> None:
+        """Only the rows that would now look different."""
+        top = self.scroll_offset.y
+        width = self.scrollable_content_region.width
+        for y in range(self.size.height):
+            if self._painted.get(y) != self._spans(top + y, width):
+                self.refresh_line(top + y)
 
     def set_titles(self, title: str, subtitle: str = "") -> None:
         """As plain text, and only if they differ: a new title repaints the whole border."""
@@ -94,10 +105,12 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.show(items, cursor)
 
     def go_to(self, cursor: int) -> None:
-        self.refresh_line(self.cursor)
+        before = self.cursor
         self.cursor = max(0, min(cursor, len(self.items) - 1))
         self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, force=True, immediate=True)
-        self.refresh_line(self.cursor)
+        if self.has_cursor:
+            self.refresh_line(before)
+            self.refresh_line(self.cursor)
         self.post_message(self.Highlighted(self))
 
     def action_step(self, by: int) -> None:
@@ -119,15 +132,16 @@ class Rows(ScrollView, Generic[T], can_focus=True):
             self.go_to(row)
             self.post_message(self.Chosen(self, spot.x))
 
+    def _spans(self, row: int, width: int) -> Spans:
+        if row < len(self.items):
+            return self._paint(self.items[row], width)
+        return [] if self.items else [("dim", line) for line in self.empty.split("\n")[row : row + 1]]
+
     def render_line(self, y: int) -> Strip:
         row = y + self.scroll_offset.y
         width = self.scrollable_content_region.width
-        if row < len(self.items):
-            spans = self._paint(self.items[row], width)
-        elif self.items:
-            spans = []
-        else:
-            spans = [("dim", line) for line in self.empty.split("\n")[y : y + 1]]
+        spans = self._spans(row, width)
+        self._painted[y] = spans
         is_cursor = self.has_cursor and row == self.cursor and bool(self.items)
         base = self._tone("cursor" if is_cursor else "plain")
 
