@@ -8,12 +8,16 @@ The engine is imported when it is first needed.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from note_archiver.archiving.catalogue import Catalogue
+from note_archiver.archiving.selector import Selector
 from note_archiver.events import Report
 from note_archiver.moving.corrections import History
 from note_archiver.moving.mover import Mover
+from note_archiver.notes.git_dates import GitLog
 from note_archiver.notes.hubs import hubs
 from note_archiver.notes.names import lineage, parent
 from note_archiver.notes.note import Note, Reader, Reading, is_document
@@ -49,6 +53,9 @@ class Pipeline:
         self.survey = Survey()
         self.reading = Reading()
         self.corrections = Corrections()
+        self._journal = mover.journal
+        self._git = GitLog(sandbox.root)
+        self.selector = self._new_selector()
         self._versions_read: dict[str, Version] = {}
         self._engine: Engine | None = None
         self._learnt_from: object = None
@@ -58,6 +65,7 @@ class Pipeline:
         """Find which notes are loose and which are filed. With `everything`, filed notes may move too."""
         self.listing = scan(self._sandbox, self._report)
         self.survey = survey(self._sandbox, self._settings(), self.listing)
+        self.selector = self._new_selector()
         movable = self.survey.loose + self.survey.filed if everything else self.survey.loose
         if any(map(is_document, movable)):
             self._vault.refresh(self._report, self.listing)
@@ -76,6 +84,7 @@ class Pipeline:
         self._versions_read = versions
         self.survey.set_aside(hubs(self.reading.notes), Owned.HUB)
         self.corrections = self.history.corrections(self.listing, self.reading.notes, self.survey.is_loose)
+        self.corrections.directions = self.selector.for_loose
         lessons = Lessons.load(self._state)
         self.corrections.descriptions = lessons.descriptions
         self.corrections.answered = lessons.answered.intersection(self.survey.filed)
@@ -96,7 +105,11 @@ class Pipeline:
         """Study every note that may move."""
         from note_archiver.sorting.draft import Drafter
 
-        return Drafter(self.survey, self.reading, self.corrections, scope, scheme, self._settings(), self._report)
+        found = replace(self.survey, loose=[], filed=[], staying={}) if scope.archive else self.survey
+        drafter = Drafter(found, self.reading, self.corrections, scope, scheme, self._settings(), self._report)
+        drafter.additions = self.selector.add_to
+        drafter.on_disk = self.listing.folders
+        return drafter
 
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
         """Decide on these loose notes, by the engine that is kept. As in a plan, the other loose notes count too."""
@@ -133,3 +146,8 @@ class Pipeline:
         return Engine(
             loose, filed, self.survey.folders, self.corrections, self._settings(), self._report, self.scheme()
         )
+
+    def _new_selector(self) -> Selector:
+        settings = self._settings()
+        catalogue = Catalogue(self._sandbox, settings, self.listing, self._state, self._git, self._report)
+        return Selector(catalogue, self.survey, settings.rules, self._journal, self._vault)

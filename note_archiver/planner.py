@@ -1,7 +1,7 @@
 """One run of `plan`: the pipeline's draft, refined by a model if one is named, then checked and written."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,9 +22,11 @@ from note_archiver.plan.summary import PlanFile, write_summary
 from note_archiver.plan.versions import PlanVersion
 from note_archiver.reasons import Reason
 from note_archiver.reasons.amounts import file_count, note_count
+from note_archiver.reasons.archiving import AgeRemark, Export
 from note_archiver.reasons.planning import NoPlan
 from note_archiver.reasons.stages import Stage
 from note_archiver.refiner import Refiner
+from note_archiver.rule import days_in
 from note_archiver.settings import Settings
 
 if TYPE_CHECKING:
@@ -70,18 +72,20 @@ class Planner:
         file = PlanFile(path, self.sandbox.root, self.confirm, self.report, baselines)
         earlier = PlanVersion.of(file.open_to_refine(), baselines) if scope.refine else None
         if earlier:
-            everything = scope.everything or earlier.baseline.everything
-            scope = replace(scope, everything=everything, rename=scope.rename or earlier.baseline.rename)
+            scope = earlier.baseline.continued(scope)
+        _check_options(scope)
 
         pipeline = self.pipeline
         pipeline.list_files(everything=scope.everything)
         found = pipeline.survey
-        if found.loose or (scope.everything and found.filed):
+        if scope.archive or (not found.loose and pipeline.selector.reaches_filed):
+            pipeline.read_notes()
+        elif found.loose or (scope.everything and found.filed):
             if not dry_run:
                 file.make_way()
             pipeline.read_notes()
         plan, edited = self._draft(scope, earlier)
-        if not found.loose and not plan.by_folder():
+        if (scope.archive or not found.loose) and not plan.by_folder():
             return Planned(plan, why_nothing=self._why_nothing(found, scope))
         outcome, shown = self._ask_model(plan, scope)
 
@@ -106,7 +110,7 @@ class Planner:
 
     def _ask_model(self, plan: Plan, scope: Scope) -> "tuple[Outcome | None, Shown | None]":
         """It edits the plan in place. Returns how that went, and what it was shown."""
-        if not (self.settings.model or scope.replay):
+        if scope.archive or not (self.settings.model or scope.replay):
             return None, None
         from note_archiver.agent.context import ToolContext
         from note_archiver.agent.refine import refine
@@ -128,6 +132,10 @@ class Planner:
         return outcome, context.shown if plan.model else None
 
     def _why_nothing(self, found: Survey, scope: Scope) -> Reason:
+        if scope.archive:
+            return AgeRemark.NOTHING_OLDER(age=scope.older_than) if scope.older_than else AgeRemark.NOTHING()
+        if not found.filed and any(remark.cause is Export.EVERNOTE_FOUND for remark in found.remarks):
+            return NoPlan.NOT_YET()
         if found.filed:
             cause = NoPlan.ALL_FIT if scope.everything else NoPlan.NONE_LOOSE
             return cause(notes=note_count(len(found.filed)))
@@ -135,3 +143,12 @@ class Planner:
             return NoPlan.NO_NOTES(folder=str(self.sandbox.root))
         why, count = Counter(found.staying.values()).most_common(1)[0]
         return NoPlan.ALL_STAY(folder=str(self.sandbox.root), files=file_count(count), why=why)
+
+
+def _check_options(scope: Scope) -> None:
+    if scope.older_than:
+        days_in(scope.older_than)
+        if not scope.archive:
+            raise ArchiverError("--older-than says what to archive. Add --archive.")
+    if scope.archive and (scope.into or scope.goal or scope.everything or scope.rename or scope.replay):
+        raise ArchiverError("--archive sorts nothing, so it takes no --into, --goal, --all, --rename or --replay.")

@@ -32,7 +32,8 @@ class Refiner:
     @classmethod
     def of(cls, sandbox: Sandbox, pipeline: Pipeline) -> "Refiner":
         listing = pipeline.listing
-        return cls(sandbox, pipeline.survey, Spellings(listing.files, listing.folders))
+        movable = [*listing.files, *(f"{folder}/" for folder in listing.folders)]
+        return cls(sandbox, pipeline.survey, Spellings(movable, listing.folders))
 
     def read(self, document: Document, baseline: Baseline) -> Edited:
         for section in document.sections:

@@ -8,9 +8,10 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from note_archiver.errors import ArchiverError
+from note_archiver.rule import Rule
 from note_archiver.state import config_file, private, write_atomically
 
 FOLDER_FILE = ".note-archiver.toml"
@@ -27,22 +28,6 @@ KEY = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-
-
-@dataclass(frozen=True)
-class Rule:
-    """Notes that meet every condition given go to `folder`."""
-
-    __pydantic_config__: ClassVar = {"extra": "forbid"}
-
-    folder: str
-    tag: str = ""
-    name: str = ""
-    text: str = ""
-
-    def __post_init__(self) -> None:
-        if not (self.tag or self.name or self.text):
-            raise ValueError("a rule needs a tag, a name or a text to match")
 
 
 @dataclass(frozen=True)
@@ -133,7 +118,8 @@ def _validated(values: dict[str, Any], file: Path | str) -> dict[str, Any]:
     try:
         settings = TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
-        raise ArchiverError(f"{file}: {_mistake(error.errors()[-1])}.") from error
+        mistake = _mistake(error.errors()[-1])
+        raise ArchiverError(f"{file}: {mistake}{'' if mistake.endswith('?') else '.'}") from error
     _check_encodings(settings, file)
     _check_extra_body(settings.extra_body, file)
     return {key: getattr(settings, key) for key in values}
@@ -142,8 +128,18 @@ def _validated(values: dict[str, Any], file: Path | str) -> dict[str, Any]:
 def _mistake(error: Mapping[str, Any]) -> str:
     key = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in error["loc"])
     if error["type"] == "unexpected_keyword_argument":
-        return f"{key}: a rule has only folder, tag, name and text; other keys go above the first [[rules]]"
+        return f"{key}: {_unknown_in_rule(str(error['loc'][-1]))}"
     return f"{key}: {error['msg'].removeprefix('Value error, ')}"
+
+
+def _unknown_in_rule(key: str) -> str:
+    keys = [each.name for each in fields(Rule)]
+    close = difflib.get_close_matches(key.lower(), keys, n=1)
+    if key in USER_KEYS:
+        return "it is not part of a rule, so it goes above the first [[rules]]"
+    if close:
+        return f"unknown key. Did you mean {close[0]}? A rule has {', '.join(keys)}"
+    return f'unknown key. A rule has {", ".join(keys)}. For a property, write property = {{ {key} = "…" }}'
 
 
 def _check_encodings(settings: Settings, file: Path | str) -> None:

@@ -91,7 +91,7 @@ class Steering:
                 edited.decisions.proposals.clear()
 
             scheme = refiner.scheme(edited, given)
-            drafter = self._drafter_for(scheme, Scope(before.baseline.everything, before.baseline.rename))
+            drafter = self._drafter_for(scheme, before.baseline.continued(Scope()))
             scheme = refiner.completed(drafter, edited, scheme)
             if reshape:
                 reshaped = reshape(drafter.engine.reshaper(scheme)) if drafter.engine else None

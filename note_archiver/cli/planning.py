@@ -21,7 +21,9 @@ from note_archiver.cli.terminal import terminal
 )
 @click.option("--refine", is_flag=True, help="Keep what you decided in the plan, and sort the rest around it.")
 @click.option("--all", "everything", is_flag=True, help="Review the notes that are in folders too.")
-@click.option("--rename", is_flag=True, help="Propose titles for notes named like a1.md.")
+@click.option("--rename", is_flag=True, help="Propose titles for notes named like a1.md, and drop Notion's ids.")
+@click.option("--archive", is_flag=True, help="Retire what is finished or stale, instead of sorting.")
+@click.option("--older-than", default="", metavar="AGE", help="With --archive, tick what is this old: 90d, 18m, 2y.")
 @click.option("--goal", default="", metavar="TEXT", help='Tell the model how to sort: "by project".')
 @arguments.model
 @arguments.base_url
@@ -36,6 +38,8 @@ def plan(
     refine: bool,
     everything: bool,
     rename: bool,
+    archive: bool,
+    older_than: str,
     goal: str,
     model: str | None,
     base_url: str | None,
@@ -53,7 +57,9 @@ def plan(
         archiver = Archiver(folder, out.report, model=model, base_url=base_url)
         if interruption := archiver.interruption():
             out.say(interruption)
-        scope = Scope(everything, rename, goal, replay, into=into, refine=refine)
+        scope = Scope(
+            everything, rename, goal, replay, into=into, refine=refine, archive=archive, older_than=older_than
+        )
         planned = archiver.plan(scope, out.confirm, output=output, dry_run=dry_run)
         if as_json:
             out.json(planned.as_json())

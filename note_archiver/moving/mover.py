@@ -15,6 +15,7 @@ from note_archiver.moving.changes import Changes, PlanCopy
 from note_archiver.moving.compile import compile_changes
 from note_archiver.moving.fingerprint import fingerprints
 from note_archiver.moving.journal import Journal
+from note_archiver.moving.link_edits import record_link_edits
 from note_archiver.moving.requests import MoveRequest, PlanReader
 from note_archiver.moving.runs import Origin, Phase, Run
 from note_archiver.moving.undo import compile_undo
@@ -53,6 +54,7 @@ class Mover:
         self.vault = Vault(sandbox, settings, state)
         self.journal = Journal(state)
         self.report = report
+        self._state = state
         self._lock = FileLock(state / "moving.lock")
 
     def preview_plan(self, file: Path) -> Preview:
@@ -160,6 +162,7 @@ class Mover:
         return run
 
     def _carry_out(self, run: Run, phase: Phase, changes: Changes) -> None:
+        record_link_edits(self._state, changes, self.vault.listing)
         stage = Stage.MOVING() if phase == "apply" else Stage.MOVING_BACK()
         try:
             new_ids = disk.carry_out(changes, self.vault.sandbox, stage, self.report)

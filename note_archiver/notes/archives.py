@@ -56,6 +56,12 @@ def archive_folders(folders: Collection[str], filed: Collection[str]) -> set[str
     return {folder for folder in folders if not named.isdisjoint(lineage(folder))}
 
 
+def in_named_archive(folder: str) -> bool:
+    """By names alone, as for a folder that is not on disk."""
+    names = map(name_words, lineage(folder))
+    return any(ARCHIVE_NAME.fullmatch(name) or TRASH_NAME.fullmatch(name) for name in names)
+
+
 def _is_library(folder: str, paths: Collection[str]) -> bool:
     """Some people file everything under `Archive`. With no notes filed yet, the `paths` are those of the folders."""
     prefix = f"{folder}/"

@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from note_archiver.errors import Unreadable
+from note_archiver.notes.keep import keep_properties
 from note_archiver.notes.text import decode
 from note_archiver.reasons.contents import DocumentFault
 
@@ -143,6 +144,7 @@ def _web_page(data: bytes) -> Pieces:
     from selectolax.lexbor import LexborHTMLParser
 
     source = HTML_PICTURE.sub("", decode(data))[:MAX_HTML]
+    properties = keep_properties(source)
     # Only the line breaks of blocks matter, and an HTML parser is quadratic in how deeply they nest.
     source = HTML_BLOCK_TAG.sub("\n<br", source)
     source = HTML_CELL_TAG.sub(" <br", source)
@@ -150,6 +152,7 @@ def _web_page(data: bytes) -> Pieces:
     title = page.css_first("title")
     if title:
         yield f"# {' '.join(title.text().split())}"
+    yield from properties
     page.strip_tags(HTML_NOT_CONTENT)
     content = page.css_first("main") or page.body
     if content:

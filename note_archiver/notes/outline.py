@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from note_archiver.notes.properties import export_header
 from note_archiver.notes.syntax.code import Markdown, Org, without_snippets
 from note_archiver.notes.syntax.front_matter import read_properties, split_front_matter
 from note_archiver.notes.syntax.markdown_links import INLINE, WIKILINK, is_embed
@@ -36,7 +37,7 @@ MARKUP = re.compile(
 BASE64 = re.compile(r"[A-Za-z0-9+/=](?<![A-Za-z0-9+/=]{2})[A-Za-z0-9+/=]{59,}+")
 EMPHASIS = re.compile(r"[*`\[\]]|~~|==|\s#+$")
 NOTE_ENDINGS = (".md", ".txt", ".org")
-TAG_KEYS = ("tags", "tag", "categories", "category", "topics", "topic", "keywords", "subject", "project")
+TAG_KEYS = ("tags", "tag", "categories", "category", "topics", "topic", "keywords", "subject", "project", "标签")
 TAG_SEPARATOR = re.compile(r"[,，]| #")
 SUMMARY_KEYS = ("description", "summary", "aliases")
 TITLE_WITHIN = 300  # characters from the top
@@ -81,7 +82,7 @@ def outline(text: str, *, org: bool = False) -> Outline:
         title=title,
         title_is_guessed=title_is_guessed,
         headings=headings,
-        tags=_tags(note, body, properties),
+        tags=_tags(note, body, export_header(body) | properties),
         links=_linked_notes(note, front + body),
         prose="\n".join([*preamble, prose]),
         code="\n".join(snippet.code for snippet in note.snippets),

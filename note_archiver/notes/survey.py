@@ -9,13 +9,15 @@ from note_archiver.notes.archives import archive_folders
 from note_archiver.notes.conventions import Conventions
 from note_archiver.notes.git import KeptOutOfGit
 from note_archiver.notes.ignoring import IgnorePatterns
-from note_archiver.notes.names import PLAN_NAME, bare_name, base, folded, lineage, parent, typed_key
+from note_archiver.notes.names import PLAN_NAME, bare_name, base, folded, lineage, parent, suffix, typed_key
 from note_archiver.notes.note import is_note
 from note_archiver.notes.sandbox import ABSOLUTE, Sandbox
 from note_archiver.notes.scan import Listing, why_unlisted
 from note_archiver.notes.sites import find_sites
+from note_archiver.notes.systems import may_hold_inbox
 from note_archiver.notes.text import UNPRINTABLE
 from note_archiver.reasons import Reason
+from note_archiver.reasons.archiving import Export
 from note_archiver.reasons.files import Misconfigured, Owned
 from note_archiver.settings import Settings
 
@@ -89,7 +91,7 @@ class _Exclusions:
 
     def why_file_stays(self, path: str, *, in_inbox: bool) -> Reason | None:
         if not is_note(path):
-            return Owned.NOT_A_NOTE()
+            return Export.EVERNOTE() if suffix(path) == ".enex" else Owned.NOT_A_NOTE()
         if not _fits_in_plan(path):
             return Owned.UNPRINTABLE_NAME()
         if reason := self._in_site.get(parent(path)) or self._conventions.owner_of_note(path, in_inbox=in_inbox):
@@ -103,6 +105,8 @@ def survey(sandbox: Sandbox, settings: Settings, listing: Listing) -> Survey:
     _add_folders(found, listing, exclusions)
     _add_files(found, listing, exclusions)
     _remove_archives(found, listing)
+    exports = [path for path, why in found.staying.items() if why.cause is Export.EVERNOTE]
+    found.remarks += [Export.EVERNOTE_FOUND(path=path, what=Export.EVERNOTE()) for path in exports[:1]]
     found.folders = [folder for folder in found.folders if not exclusions.holds_indexes(folder)]
     return found
 
@@ -166,7 +170,7 @@ def _missing_inboxes(settings: Settings, listing: Listing) -> Iterator[Reason]:
 
 
 def _looks_like_inbox(folder: str) -> bool:
-    return not parent(folder) and bool(INBOX_NAME.fullmatch(bare_name(folder)))
+    return bool(INBOX_NAME.fullmatch(bare_name(folder))) and may_hold_inbox(parent(folder))
 
 
 def _fits_in_plan(path: str) -> bool:

@@ -20,7 +20,11 @@ def plan_as_json(plan: Plan, usage: object = None) -> dict[str, object]:
 
 
 def _note(entry: Entry) -> dict[str, object]:
-    return vars(entry) | {"confidence": round(entry.confidence, 3), "reason": str(entry.reason or "")}
+    return vars(entry) | {
+        "confidence": round(entry.confidence, 3),
+        "reason": str(entry.reason or ""),
+        "evidence": [vars(each) for each in entry.evidence if each.source != "rule"],
+    }
 
 
 def _folders(plan: Plan) -> list[dict[str, object]]:

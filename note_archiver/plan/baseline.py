@@ -6,11 +6,11 @@ It is kept with the history and not in the cache, and is found by the plan's sta
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from note_archiver.plan.model import Proposal
+from note_archiver.plan.model import Proposal, Scope
 from note_archiver.state import keep_newest, private, write_atomically
 
 FORMAT = 1
@@ -37,6 +37,18 @@ class Baseline:
     is_closed: bool = False
     everything: bool = False  # the options that the plan was made with
     rename: bool = False
+    archive: bool = False
+    older_than: str = ""
+
+    def continued(self, scope: Scope) -> Scope:
+        """With the options that the plan was made with."""
+        return replace(
+            scope,
+            everything=scope.everything or self.everything,
+            rename=scope.rename or self.rename,
+            archive=scope.archive or self.archive,
+            older_than=scope.older_than or self.older_than,
+        )
 
 
 class Baselines:

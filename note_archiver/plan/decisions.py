@@ -70,6 +70,8 @@ def decisions_in(document: Document, baseline: Baseline, spellings: Spellings) -
     for path, (folder, item) in listed.items():
         written = baseline.lines.get(path)
         was_under = written and renamed.get(written.folder, written.folder)
+        if written and written.folder in renamed and (baseline.archive or path.endswith("/")):
+            written = None  # no likeness would keep it under the new heading, so the line is the user's
         if written and (was_under, written.ticked, written.checksum) == (folder, item.ticked, item.checksum):
             if written.folder in renamed:
                 found.proposals.setdefault(path, proposal_for(folder, item.ticked))
@@ -81,7 +83,7 @@ def decisions_in(document: Document, baseline: Baseline, spellings: Spellings) -
 
     for path in baseline.lines.keys() - listed.keys():
         folder = renamed.get(baseline.lines[path].folder, baseline.lines[path].folder)
-        if folder in headings:  # only its line was deleted, which says: leave this note
+        if folder in headings or baseline.archive:  # only its line was deleted, which says: leave this note
             found.lines[path] = (folder, Item(path, ticked=False))
             found.answers[path] = None
         else:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from note_archiver import cache
-from note_archiver.plan.model import Entry, Plan
+from note_archiver.plan.model import Entry, Evidence, Plan
 from note_archiver.reasons import Reason
 
 
@@ -27,9 +27,11 @@ def _key(folder_id: str) -> str:
 
 
 def _stored(entry: Entry) -> dict[str, Any]:
-    return vars(entry) | {"reason": entry.reason.stored() if entry.reason else None}
+    reason = entry.reason.stored() if entry.reason else None
+    return vars(entry) | {"reason": reason, "evidence": list(map(vars, entry.evidence))}
 
 
 def _restored(row: dict[str, Any]) -> Entry:
     reason = row.pop("reason")
-    return Entry(**row, reason=Reason.restored(reason) if reason else None)
+    evidence = tuple(Evidence(**each) for each in row.pop("evidence", ()))
+    return Entry(**row, evidence=evidence, reason=Reason.restored(reason) if reason else None)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from note_archiver.notes.dates import Dated
+from note_archiver.notes.facts import Facts
 from note_archiver.notes.names import base, join
 from note_archiver.plan.tree import tree_order
 from note_archiver.reasons import Reason
@@ -24,11 +26,39 @@ class Scope:
     max_tokens: int | None = None
     into: tuple[str, ...] = ()  # the folders to use, each as `Name` or `Name: what belongs there`
     refine: bool = False  # keep what the user decided in the plan that is there
+    archive: bool = False  # retire what is finished or stale, and sort nothing
+    older_than: str = ""  # an age such as `18m`, past which a note is ticked for the archive
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A property, a tag or a date of a note, on which its line or its folder's rests."""
+
+    path: str
+    source: Literal["property", "tag", "name", "git", "file", "rule"]  # the last needs nothing of the note
+    words: str  # the property's value, or the tag
+    key: str = ""
+    day: str = ""  # of its last change, as 2024-03-15
+
+    @classmethod
+    def of_property(cls, path: str, key: str, value: str) -> "Evidence":
+        return cls(path, "property", value, key)
+
+    @classmethod
+    def of_date(cls, path: str, dated: Dated) -> "Evidence":
+        return cls(path, dated.source, "", dated.key, dated.day.isoformat())
+
+
+class Known(NamedTuple):
+    """What this run found in a note. Evidence is checked against it."""
+
+    facts: Facts
+    changed: Dated | None
 
 
 @dataclass(frozen=True)
 class Entry:
-    path: str
+    path: str  # of a folder that moves whole, it ends in a slash
     folder: str | None = None  # the best destination, even when unsure
     ticked: bool = False
     sure: bool = False
@@ -41,6 +71,7 @@ class Entry:
     similar: tuple[str, ...] = ()
     by: Author = "engine"
     accuracy: float | None = None  # how often the user's own filed notes were placed rightly at this confidence
+    evidence: tuple[Evidence, ...] = ()
 
     def __post_init__(self) -> None:
         """The engine computes with NumPy, whose numbers and truth values JSON refuses."""
@@ -57,7 +88,8 @@ class Entry:
     def goes_somewhere(self) -> bool:
         if self.folder is None:
             return False
-        return join(self.folder, self.rename or base(self.path)) != self.path
+        path = self.path.rstrip("/")
+        return join(self.folder, self.rename or base(path)) != path
 
 
 class Proposal(NamedTuple):
@@ -104,6 +136,7 @@ class Plan:
     is_closed: bool = False  # no folder may be invented
     scope: Scope = field(default_factory=Scope)
     questions: list[Question] = field(default_factory=list)
+    known: dict[str, Known] = field(default_factory=dict)  # of the notes that evidence names
 
     def by_folder(self, also: Iterable[str] = ()) -> dict[str, list[Entry]]:
         grouped: dict[str, list[Entry]] = {folder: [] for folder in also}

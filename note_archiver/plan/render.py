@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from note_archiver.notes.names import tells
+from note_archiver.notes.names import base, tells
 from note_archiver.plan.document import TREE_FENCE, Document, Item, Section
 from note_archiver.plan.markup import code, inert
-from note_archiver.plan.model import Entry, Folder, Plan
+from note_archiver.plan.model import Entry, Evidence, Folder, Plan
 from note_archiver.reasons.sorting import Placed
 
 HOW_TO = (
@@ -22,6 +22,7 @@ LEFT_IN_PLACE = "# Left in place"
 DUPLICATES = "# Duplicates"
 LIST_HEADINGS = (QUESTIONS, LEFT_IN_PLACE, DUPLICATES)
 EMPTY_TREE = (TREE_FENCE, "~~~")
+DATE_SOURCES = {"name": "its name", "git": "git", "file": "the file's date"}
 QUESTIONS_LISTED = 5
 OPTIONS_LISTED = 3
 WORTH_ASKING = 0.75  # a note with more confidence is not listed among the questions
@@ -118,9 +119,20 @@ def commentary(entry: Entry) -> str:
         remarks.append(inert(str(entry.reason)))
     elif not entry.ticked:
         remarks.append(f"unsure, could also be {code(entry.runner_up)}" if entry.runner_up else "unsure")
+    remarks += [grounds(each, entry.path) for each in entry.evidence if each.source != "rule"]
     if entry.quote:
         remarks.append(f"says {code(entry.quote)}")
     return f" {'; '.join(remarks)}".rstrip()
+
+
+def grounds(evidence: Evidence, path: str) -> str:
+    """A property or a date, as the line for `path` gives it."""
+    note = "" if evidence.path == path else f"{code(base(evidence.path))} "
+    if evidence.day:
+        source = DATE_SOURCES.get(evidence.source) or f"its {code(evidence.key)}"
+        return f"{note}last changed {evidence.day}, by {source}"
+    words = f"#{evidence.words}" if evidence.source == "tag" else f"{evidence.key}: {evidence.words}"
+    return f"{note}has {code(words)}"
 
 
 def _folders(plan: Plan) -> Iterator[Section]:

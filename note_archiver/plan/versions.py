@@ -106,6 +106,8 @@ def composed(plan: Plan, edited: Edited | None = None, *, has_edits: bool = Fals
         is_closed=plan.is_closed,
         everything=plan.scope.everything,
         rename=plan.scope.rename,
+        archive=plan.scope.archive,
+        older_than=plan.scope.older_than,
     )
     return PlanVersion(document, baseline, stamp, plan.entries, plan.questions)
 

@@ -1,7 +1,7 @@
 """The local planner: from a folder's notes and a scheme to a draft plan."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -22,6 +22,7 @@ from note_archiver.sorting.duplicates import duplicates
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.naming.namer import keywords
 from note_archiver.sorting.naming.renaming import renamed
+from note_archiver.sorting.numbering import in_users_system
 from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections, as_declined
 
@@ -39,6 +40,8 @@ class Drafter:
         settings: Settings,
         report: Report,
     ) -> None:
+        self.additions: Callable[[Plan], None] = lambda plan: None  # lines that need no engine
+        self.on_disk: Collection[str] = survey.folders  # with those that receive no notes
         self._survey = survey
         self._reading = reading
         self._corrections = corrections
@@ -91,7 +94,12 @@ class Drafter:
                 top = top_level(folder)
                 notes = "notes" if top.isascii() else "笔记"
                 proposals[path] = Proposal(f"{top} {notes}{folder.removeprefix(top)}", confidence)
-        return replace(scheme, proposals=proposals)
+        return in_users_system(
+            replace(scheme, proposals=proposals), before, self.on_disk, lambda: self._guesses(before)
+        )
+
+    def _guesses(self, scheme: Scheme) -> dict[str, str | None]:
+        return {entry.path: entry.folder for entry in self.engine.sort(scheme)[0]} if self.engine else {}
 
     def plan(self, scheme: Scheme, question_count: int, decided: Mapping[str, Entry] | None = None) -> Plan:
         """`decided` are the user's own entries, which take the place of any others."""
@@ -114,6 +122,7 @@ class Drafter:
             placed, plan.questions = self.engine.sort(scheme, question_count)
             entries += map(self._finished, checked(placed + self._reviewed, survey, self._corrections))
         plan.entries = {entry.path: entry for entry in sorted(entries, key=lambda entry: entry.path)}
+        self.additions(plan)
         for path, entry in (decided or {}).items():
             known = plan.entries.get(path, entry)
             plan.entries[path] = replace(entry, title=known.title, quote=known.quote)
@@ -149,7 +158,7 @@ class Drafter:
                 members[entry.folder].append(self._row_of[entry.path])
         for folder in members.keys() - self._keywords.keys():
             self._keywords[folder] = Folder(keywords(engine.collection, np.array(members[folder])))
-        plan.folders = {folder: self._keywords[folder] for folder in members}
+        plan.folders |= {folder: self._keywords[folder] for folder in members}
         plan.remarks += engine.collection.embedder.remarks
         plan.remarks += filter(None, [engine.record])
         exact, near = self._duplicates

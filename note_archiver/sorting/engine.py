@@ -153,7 +153,7 @@ class Engine:
 
     def _overruled(self, entry: Entry, place: int) -> Entry:
         note = self.collection.notes[self.loose.rows[place]]
-        entry = overruled(entry, note, self._settings.rules, self.corrections)
+        entry = overruled(entry, note, self.corrections)
         if entry.by == "rule" and entry.folder:
             return replace(entry, folder=self._spellings.of(entry.folder))
         return entry

@@ -38,6 +38,8 @@ def with_quotes(
 
 
 def _quoted(entry: Entry, title: str, ranked: list[tuple[float, str]]) -> Entry:
+    if not ranked and entry.by == "rule" and any(each.words for each in entry.evidence):
+        return replace(entry, title=title)
     if not ranked:
         return replace(entry, title=title, quote=None, ticked=False, sure=False, reason=Placed.NO_QUOTE())
     _, quote = max(ranked)

@@ -1,15 +1,13 @@
 """The user's own say, which outranks the engine's: rules, and moves that they corrected."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
-from unicodedata import normalize
 
-from note_archiver.notes.names import base, folded, stem
+from note_archiver.notes.archives import in_named_archive
+from note_archiver.notes.names import folded
 from note_archiver.notes.note import Note
 from note_archiver.plan.model import Entry
 from note_archiver.reasons.sorting import Placed
-from note_archiver.settings import Rule
 
 
 @dataclass
@@ -22,18 +20,17 @@ class Corrections:
     approved: set[str] = field(default_factory=set)  # lately put where they are by a plan that the user applied
     answered: set[str] = field(default_factory=set)  # put where they are by the user's own word in a plan
     descriptions: dict[str, str] = field(default_factory=dict)  # of folders, from the plans that were applied
+    # Where a rule sends a loose note, or else the project that it names.
+    directions: Callable[[Note], Entry | None] = field(default=lambda note: None, compare=False)
 
     @property
     def hand_filed(self) -> set[str]:
         return self.answered | self.rejected.keys()
 
 
-def overruled(entry: Entry, note: Note, rules: Sequence[Rule], corrections: Corrections) -> Entry:
-    """The first rule that the note meets wins, unless the user has taken this very note back."""
-    rule = next((rule for rule in rules if _meets(note, rule)), None)
-    if rule:
-        folder = rule.folder.replace("\\", "/").strip("/")
-        entry = Entry(note.path, folder, ticked=True, sure=True, confidence=1.0, reason=Placed.RULE(), by="rule")
+def overruled(entry: Entry, note: Note, corrections: Corrections) -> Entry:
+    """A rule, or the project that the note names, wins, unless the user has taken this very note back."""
+    entry = corrections.directions(note) or entry
     if note.path in corrections.rejected:
         return replace(entry, ticked=False, sure=False, reason=Placed.MOVED_BACK(), by="rule")
     return replace(entry, sure=False) if note.path in corrections.undone else entry
@@ -44,30 +41,7 @@ def as_declined(entry: Entry, corrections: Corrections) -> Entry:
     declined = corrections.declined.get(entry.path)
     if declined is None or not entry.ticked:
         return entry
-    if entry.sure and folded(entry.folder or "") != folded(declined):
+    is_elsewhere = folded(entry.folder or "") != folded(declined)
+    if is_elsewhere and (entry.sure or in_named_archive(declined)):  # not archiving a note says nothing of sorting it
         return entry
     return replace(entry, ticked=False, sure=False, reason=Placed.DECLINED())
-
-
-def _meets(note: Note, rule: Rule) -> bool:
-    """Whether the note meets every condition that the rule gives."""
-    if rule.name and not _has_name(note, rule.name):
-        return False
-    if rule.text and not _has_text(note, rule.text):
-        return False
-    return not rule.tag or _has_tag(note, rule.tag)
-
-
-def _has_name(note: Note, pattern: str) -> bool:
-    return any(fnmatchcase(folded(name), folded(pattern)) for name in (base(note.path), stem(note.path)))
-
-
-def _has_text(note: Note, pattern: str) -> bool:
-    plain_brackets = folded(pattern).replace("[", "[[]")
-    return fnmatchcase(folded(note.text), f"*{plain_brackets}*")
-
-
-def _has_tag(note: Note, typed: str) -> bool:
-    """The tag, or one nested under it."""
-    wanted = folded(normalize("NFKC", typed)).strip("#. ")
-    return not wanted or any(f"{folded(tag)}/".startswith(f"{wanted}/") for tag in note.outline().tags)

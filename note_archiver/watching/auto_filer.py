@@ -14,21 +14,24 @@ from note_archiver.plan.evidence import folder_problem
 from note_archiver.plan.model import Entry
 from note_archiver.reasons import Reason
 from note_archiver.reasons.moving import Held
-from note_archiver.reasons.watching import Waits
+from note_archiver.reasons.watching import Unsettled, Waits
 from note_archiver.state import folder_state
 from note_archiver.watching.holds import Holds
 from note_archiver.watching.reports import Action, Decision
+from note_archiver.watching.ruled_notes import RuledNotes, files_in
+from note_archiver.watching.settling import visibly_open
 from note_archiver.watching.state_file import Waiting
 
 
 class AutoFiler:
-    def __init__(self, archiver: Archiver, *, dry_run: bool, accept_unknown: bool) -> None:
+    def __init__(self, archiver: Archiver, *, dry_run: bool, accept_unknown: bool, settle: float | None = None) -> None:
         self._archiver = archiver
         self._mover = archiver.mover
         self._dry_run = dry_run
         self._accept_unknown = accept_unknown
         self.pipeline = archiver.pipeline()
         self.holds = Holds(archiver, self.pipeline, read_only=dry_run)
+        self.ruled = RuledNotes(archiver, self.pipeline, settle)
 
     def start(self, old_holds: Mapping[str, Waiting] | None) -> None:
         self._read()
@@ -58,7 +61,7 @@ class AutoFiler:
             self.prepare()
             current = [path for path, version in settled.items() if self.pipeline.listing.files.get(path) == version]
             notes = []
-            for path in current:
+            for path in filter(self.pipeline.survey.is_loose, current):
                 if decision := self._left_unsorted(path):
                     yield decision
                 else:
@@ -66,12 +69,32 @@ class AutoFiler:
             for entry in self.pipeline.sort_new(notes):
                 if decision := self._act_on(entry):
                     yield decision
+            for path, version in self.ruled.versions(self.pipeline.listing.files).items():
+                if settled.get(path) == version and (decision := self._obey(self.ruled.entries[path])):
+                    yield decision
+
+    def has_come_of_age(self, path: str) -> bool:
+        """Whether a rule on age now reaches this loose note, which was left for want of a sure folder."""
+        if not any(rule.older_than for rule in self._archiver.settings.rules):
+            return False
+        note = self.pipeline.reading.notes.get(path)
+        entry = self.pipeline.selector.for_loose(note) if note else None
+        return entry is not None and entry.sure
+
+    def _obey(self, entry: Entry) -> Decision | None:
+        """A rule for a filed note, or for a whole folder."""
+        if entry.folder is None or not entry.ticked:
+            return Decision(entry.path, Action.WAITS, entry.reason)
+        if visibly_open(files_in(entry.path, self.pipeline.listing.files), self._archiver.sandbox):
+            return Decision(entry.path, Action.POSTPONED, Unsettled.OPEN())
+        return self._move(entry, entry.folder)
 
     def _read(self) -> None:
         self.check_folder()
         self._archiver.reload_settings()
         self.pipeline.list_files()
         self.pipeline.read_notes()
+        self.ruled.update()
 
     def _update_holds(self) -> None:
         self.holds.update()
@@ -103,13 +126,14 @@ class AutoFiler:
 
     def _move(self, entry: Entry, folder: str) -> Decision | None:
         path = entry.path
+        source = path.rstrip("/")
         vault = self._mover.vault
         if problem := folder_problem(folder, vault.sandbox):
             return Decision(path, Action.WAITS, Waits.BAD_RULE(problem=problem))
         try:
-            if Version.of(os.lstat(vault.sandbox.locate(path))) != vault.listing.files.get(path):
+            if path == source and Version.of(os.lstat(vault.sandbox.locate(path))) != vault.listing.files.get(path):
                 return None
-            changes = self._mover.compile([MoveRequest(path, folder, base(path))])
+            changes = self._mover.compile([MoveRequest(source, folder, base(source))])
         except OSError as error:
             return Decision(path, Action.POSTPONED, Waits.CANNOT_MOVE(problem=explain(error)))
         if not changes.moves:
@@ -129,7 +153,8 @@ class AutoFiler:
         except ArchiverError as error:
             return Decision(path, Action.WAITS, Waits.CANNOT_MOVE(problem=str(error)))
         vault.follow(changes)
-        self.holds.known.moved(move, self.pipeline.reading.notes[path])
+        if path == source:
+            self.holds.known.moved(move, self.pipeline.reading.notes.get(path))
         return Decision(path, Action.MOVED, entry.reason, move.target, run.id)
 
 

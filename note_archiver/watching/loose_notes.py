@@ -1,10 +1,12 @@
-"""A quick look at the top of the folder and its inboxes, with the observer kept on them."""
+"""A quick look at the top of the folder, its inboxes and what rules reach, with the observer kept on them."""
 
 import threading
+from collections.abc import Sequence
 
 from note_archiver.archiver import Archiver
 from note_archiver.errors import explain
 from note_archiver.events import Notice
+from note_archiver.notes.names import folded, typed_key
 from note_archiver.notes.scan import Version, scan
 from note_archiver.notes.survey import Survey, inboxes
 from note_archiver.reasons.watching import WatchNotice
@@ -17,7 +19,8 @@ class LooseNotes:
         self._archiver = archiver
         self._poll = poll
         self._inboxes: list[str] = []
-        self._observed: tuple[int, list[str]] | None = None  # the folder's inode, and its inboxes
+        self._observed: tuple[int, list[str]] | None = None  # the folder's inode, and the folders observed
+        self.reached: dict[str, Version] = {}  # all that the last look saw, if rules reach filed notes
         self.events = FileEvents(archiver.root, wake)
 
     @property
@@ -28,21 +31,25 @@ class LooseNotes:
         """At the next look, since an observer does not follow a folder that was replaced."""
         self._observed = None
 
-    def look(self) -> dict[str, Version]:
+    def look(self, known_inboxes: Sequence[str] = ()) -> dict[str, Version]:
         settings = self._archiver.settings
         inode = self._archiver.root.stat().st_ino
-        listing = scan(self._archiver.sandbox, only=[*self._inboxes, *settings.inbox])
+        within = {typed_key(rule.within) for rule in settings.rules if rule.within}
+        wanted = [*self._inboxes, *known_inboxes, *settings.inbox, *within]
+        listing = scan(self._archiver.sandbox, only=None if "" in within else wanted)
         self._inboxes = inboxes(settings, listing)
-        if self._observed != (inode, self._inboxes):
-            self._observe()
-            self._observed = (inode, self._inboxes)
+        folders = [*self._inboxes, *sorted(folder for folder in ("", *listing.folders) if folded(folder) in within)]
+        if self._observed != (inode, folders):
+            self._observe(folders)
+            self._observed = (inode, folders)
             return self.look()  # whatever came before the observer began
+        self.reached = listing.files if within else {}
         is_loose = Survey(inboxes=self._inboxes).is_loose
         return {path: version for path, version in note_files(listing.files).items() if is_loose(path)}
 
-    def _observe(self) -> None:
+    def _observe(self, folders: list[str]) -> None:
         try:
-            self.events.listen(self._inboxes, poll=self._poll)
+            self.events.listen(folders, poll=self._poll)
         except OSError as error:
             self._archiver.report(Notice(WatchNotice.POLLING(problem=explain(error))))
-            self.events.listen(self._inboxes, poll=True)
+            self.events.listen(folders, poll=True)

@@ -53,7 +53,9 @@ class Watcher:
         self._loose = LooseNotes(self._archiver, self._wake, poll=options.poll)
         self._settling = Settling(self._loose.events.saves, options.settle)
         self._state = StateFile(self._archiver.state, read_only=options.dry_run)
-        self._filer = AutoFiler(self._archiver, dry_run=options.dry_run, accept_unknown=options.accept_unknown)
+        self._filer = AutoFiler(
+            self._archiver, dry_run=options.dry_run, accept_unknown=options.accept_unknown, settle=options.settle
+        )
         self._model = ModelBatches(self._archiver, self._state, options.settle, confirm) if options.ask_model else None
         self._last_seen: set[str] = set()
         self._refresh_due = 0.0
@@ -79,7 +81,8 @@ class Watcher:
         self._filer.start(self._state.old_holds)
         for path in self._filer.holds.ignored:
             self._state.waiting.pop(path, None)
-        loose = self._loose.look()
+        self._reconsider()
+        loose = self._loose.look(self._filer.pipeline.survey.inboxes)
         for path, version in loose.items():
             hold = self._filer.holds.known.hold_on(path)
             if hold and hold.cause is Waits.FROM_BEFORE:  # these need no line each
@@ -116,13 +119,18 @@ class Watcher:
         """Do what is due. Returns the seconds until something else may be."""
         if not self._loose.is_observed:
             self._filer.check_folder()
-        loose = self._loose.look()
-        if self._last_seen - loose.keys() or time.monotonic() > self._refresh_due:
+        loose = self._loose.look(self._filer.pipeline.survey.inboxes)
+        ruled = self._filer.ruled
+        if (
+            ruled.needs_update(self._loose.reached)
+            or self._last_seen - loose.keys()
+            or time.monotonic() > self._refresh_due
+        ):
             self._refresh()
         self._last_seen = set(loose)
-        undecided = self._state.undecided(loose)
+        undecided = self._state.undecided(loose | ruled.versions(self._loose.reached))
         has_new = bool(undecided.keys() - self._settling.arrivals.keys())
-        self._settling.see(undecided, self._state.waiting)
+        self._settling.see(undecided, {*self._state.waiting, *ruled.entries})
         self._loose.events.keep_only(set(undecided))
         if settled := self._settled():
             self._decide({path: undecided[path] for path in settled})
@@ -132,7 +140,7 @@ class Watcher:
             self._filer.prepare()  # now, so that filing is quick once the note settles
             return 0
         self._tell_once(Queues(self._settling.reasons(), self._state.for_review()))
-        pauses = [RESCAN, *(max(seconds, DEBOUNCE) for seconds in left)]
+        pauses = [RESCAN, ruled.seconds_left(), *(max(seconds, DEBOUNCE) for seconds in left)]
         if self._state.is_missing_notes:
             pauses.append(RETRY)
         if self._model:
@@ -143,6 +151,13 @@ class Watcher:
         started = time.monotonic()
         self._filer.refresh()
         self._refresh_due = started + (time.monotonic() - started) / REFRESH_SHARE
+        self._reconsider()
+
+    def _reconsider(self) -> None:
+        """A doubtful note may have grown old enough for a rule."""
+        for path, reason in self._state.for_review().items():
+            if reason.cause in (Waits.UNSURE, Waits.NO_LIKENESS) and self._filer.has_come_of_age(path):
+                del self._state.waiting[path]
 
     def _settled(self) -> list[str]:
         quiet = [path for path, seconds in self._settling.seconds_left().items() if seconds <= 0]
