@@ -315,3 +315,13 @@ def test_planning_changes_no_note_and_says_when_there_is_nothing_to_archive(root
     before = snapshot(root)
     assert planned(root, archive=True).why_nothing.cause is AgeRemark.NOTHING
     assert snapshot(root) == before
+
+
+def test_a_finished_overview_does_not_retire_a_folder_that_is_no_project(root):
+    write(root, {"Work/overview.md": note("status: done"), "Work/plans.md": note()})
+    assert ticked(root, archive=True) == {"Work/overview.md": "Archive/Work"}
+
+
+def test_an_unreadable_new_file_keeps_a_project_from_being_stale(root):
+    aged(root, {"Projects/Boat/hull.md": (700, "Sand it."), "Projects/Boat/scan.pdf": (1, b"not a PDF")})
+    assert entries(root, archive=True) == {}

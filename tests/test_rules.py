@@ -248,3 +248,12 @@ def test_watch_moves_a_doubtful_note_once_it_is_old_enough(vault):
     write(vault, rules('older_than = "30d", folder = "Shelf"'))
     with watching(vault) as heard:
         assert heard.on("boat.md").action is Action.MOVED
+
+
+def test_watch_keeps_both_versions_of_a_done_note_that_an_editor_saves_again(vault):
+    write(vault, {"Projects/fence.md": note("status: done"), "Projects/gate.md": note()})
+    with watching(vault) as heard:
+        assert heard.on("Projects/fence.md").action is Action.MOVED
+        write(vault, {"Projects/fence.md": note("status: done", body="One more thought.")})
+        assert heard.on("Projects/fence.md", 2).action is Action.WAITS
+    assert {"Projects/fence.md", "Archive/Projects/fence.md"} <= files(vault)

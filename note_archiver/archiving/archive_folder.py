@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from note_archiver.notes.archives import ARCHIVE_NAME
+from note_archiver.notes.archives import ARCHIVE_NAME, in_named_archive
 from note_archiver.notes.names import FolderSpellings, bare_name, base, folded, join, lineage, name_words, parent
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.survey import Survey
@@ -65,6 +65,12 @@ class ArchiveFolder:
         elif any(folded(folder) == folded(name) for folder in self._survey.folders):
             name = join(name, "Old")  # this user's Archive is their library
         return name
+
+
+def is_archive(folder: str, listing: Listing, survey: Survey) -> bool:
+    """Whether it is an archive or in one. The part of it that is not on disk is judged by its names."""
+    new = "/".join(base(step) for step in lineage(folder) if step not in listing.folders)
+    return survey.is_archived(folder) or in_named_archive(new)
 
 
 def _is_plain(folder: str) -> bool:

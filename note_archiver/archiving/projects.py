@@ -17,7 +17,8 @@ from note_archiver.reasons.archiving import Directed
 
 PROJECT_KEYS = ("project", "projects", "projekt", "项目", "所属项目", "專案")
 KIND_KEYS = ("type", "kind", "类型", "類型")
-OWN_NOTE_NAME = re.compile(r"readme|index|overview|about|project|home|moc|索引|概览|概述|项目概览|项目说明")
+OWN_NOTE_NAME = re.compile(r"readme|index|project|索引|项目概览|项目说明")
+OVERVIEW_NAME = re.compile(r"overview|about|home|moc|概览|概述")  # outside a project, such a note speaks for itself
 ORDERING = re.compile(r"^[\W_]*\d[\d._-]*[ _-]+|^[\W_]+")
 YEAR_NAME = re.compile(r"(?:19|20)\d\d")
 LINK_CONFIDENCE = 0.9
@@ -79,8 +80,14 @@ class Projects:
         name = named_by(value)
         if folder := self._project_named(name) or _only(self._folders_by_name.get(_key(name), [])):
             return folder
-        homes = [parent(path) for path in self._survey.filed if folded(stem(path)) == folded(name)]
-        return _only(homes) if WIKILINK.match(value) else None
+        return _only(self._homes_by_name.get(folded(name), [])) if WIKILINK.match(value) else None
+
+    @cached_property
+    def _homes_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._survey.filed:
+            found[folded(stem(path))].append(parent(path))
+        return found
 
     def _project_named(self, name: str) -> str | None:
         return _only([folder for folder in self._folders_by_name.get(_key(name), []) if folder in self.folders])
@@ -123,6 +130,8 @@ def is_project_folder(folder: str) -> bool:
 
 def _is_named_for(path: str, folder: str) -> bool:
     name = stem(path)
+    if is_project_folder(folder) and OVERVIEW_NAME.fullmatch(bare_name(name)):
+        return True
     return _key(name) == _key(base(folder)) or bool(OWN_NOTE_NAME.fullmatch(bare_name(name)))
 
 

@@ -79,7 +79,9 @@ class Retiring:
         records = list(self._records_in(folder))
         if folder in self._own:
             records.append(self._own[folder])
-        others = [path for path in self._files_in[folder] if not is_note(path)]
+        others = set(self._files_in[folder]).difference(record.path for record in records)
+        if any(path.startswith(f"{folder}/") for path in self._catalogue.listing.unopened):
+            return  # their ages are unknown
         if records and not any(map(self._use.was_edited_lately, others)):
             self._if_stale(f"{folder}/", records, found)
 

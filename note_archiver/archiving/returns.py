@@ -4,12 +4,12 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
+from note_archiver.archiving.archive_folder import is_archive
 from note_archiver.moving.changes import Move
 from note_archiver.moving.corrections import RECENT, RELINKING_SECONDS
 from note_archiver.moving.journal import Journal
-from note_archiver.notes.archives import in_named_archive
 from note_archiver.notes.names import base, folded, lineage, parent, says_nothing
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.survey import Survey
@@ -28,6 +28,7 @@ class Returns:
         self._journal = journal
         self._listing = listing
         self._survey = survey
+        self._is_archive = cache(partial(is_archive, listing=listing, survey=survey))
 
     def respecting(self, entry: Entry, witness: str, *, may_be_declined: bool = True) -> Entry:
         """The entry, unticked if the user has said no to it. `witness` is the note that it rests on."""
@@ -53,11 +54,6 @@ class Returns:
     def _taken_from(self, path: str) -> set[str]:
         """The folders that the user took this note out of, or a folder that it lies in."""
         return {folder for step in lineage(path.rstrip("/")) for folder in self._departures.get(step, ())}
-
-    def _is_archive(self, folder: str) -> bool:
-        if folder in self._listing.folders:
-            return self._survey.is_archived(folder)
-        return self._survey.is_archived(folder) or in_named_archive(folder)
 
     @cached_property
     def _departures(self) -> dict[str, set[str]]:

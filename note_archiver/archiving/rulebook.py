@@ -3,11 +3,12 @@
 import difflib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
+from note_archiver.archiving.archive_folder import is_archive
 from note_archiver.archiving.catalogue import Record
 from note_archiver.archiving.conditions import evidence_for, meets
 from note_archiver.archiving.destinations import Template
-from note_archiver.notes.archives import in_named_archive
 from note_archiver.notes.names import FolderSpellings, folded, join, lineage, parent, typed_key
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.survey import Survey
@@ -31,7 +32,8 @@ class Rulebook:
         self.rules = rules
         self._listing = listing
         self._survey = survey
-        self._spellings = FolderSpellings(listing.folders)
+        self._spellings = FolderSpellings(listing.folders if rules else ())
+        self._is_archived = cache(partial(is_archive, listing=listing, survey=survey))
 
     def reaches(self, folder: str) -> bool:
         """Whether a rule is for the filed notes in this folder."""
@@ -116,10 +118,6 @@ class Rulebook:
         if within and within not in lineage(folded(folder)):
             return False
         return not self._is_archived(folder) or self._is_archived(self._spellings.of(within))
-
-    def _is_archived(self, folder: str) -> bool:
-        new = "/".join(step.rpartition("/")[2] for step in lineage(folder) if step not in self._listing.folders)
-        return self._survey.is_archived(folder) or in_named_archive(new)
 
     def _is_home(self, record: Record, here: str, rule: Rule, template: Template) -> bool:
         """Whether the note is in the rule's folder already, or in a subfolder that the user made of that."""

@@ -25,7 +25,8 @@ class Selection:
 
     def add_to(self, plan: Plan) -> None:
         """A note that has a line of the engine's keeps its title and quote."""
-        for path in [path for path in plan.entries if self.covers(path)]:
+        covered = list(filter(self.covers, plan.entries)) if self.entries else []
+        for path in covered:
             del plan.entries[path]
         for path, entry in self.entries.items():
             sorted_as = plan.entries.get(path, entry)

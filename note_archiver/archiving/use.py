@@ -46,7 +46,7 @@ class Use:
         return changed is not None and not changed.is_copy and not changed.is_older_than(self._days)
 
     def _is_retired(self, path: str, leaving: Selection) -> bool:
-        if path not in self._catalogue.listing.files or self._survey.is_archived(parent(path)):
+        if path not in self._catalogue.listing.files or parent(path) in self._survey.archives:
             return True
         lines = (leaving.entries.get(line) for line in (path, *(f"{folder}/" for folder in lineage(parent(path)))))
         return any(line and line.ticked for line in lines)

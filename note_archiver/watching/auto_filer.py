@@ -85,7 +85,11 @@ class AutoFiler:
         """A rule for a filed note, or for a whole folder."""
         if entry.folder is None or not entry.ticked:
             return Decision(entry.path, Action.WAITS, entry.reason)
-        if visibly_open(files_in(entry.path, self.pipeline.listing.files), self._archiver.sandbox):
+        listing = self.pipeline.listing
+        for twin in self.pipeline.history.moved_from(entry.path.rstrip("/")):
+            if twin in listing.files or twin in listing.folders:
+                return Decision(entry.path, Action.WAITS, Waits.SAVED_AGAIN(path=twin))
+        if visibly_open(files_in(entry.path, listing.files), self._archiver.sandbox):
             return Decision(entry.path, Action.POSTPONED, Unsettled.OPEN())
         return self._move(entry, entry.folder)
 

@@ -20,7 +20,7 @@ class LooseNotes:
         self._poll = poll
         self._inboxes: list[str] = []
         self._observed: tuple[int, list[str]] | None = None  # the folder's inode, and the folders observed
-        self.reached: dict[str, Version] = {}  # all that the last look saw, if rules reach filed notes
+        self.reached: dict[str, Version] = {}  # the files that rules with `within` reach, at the last look
         self.events = FileEvents(archiver.root, wake)
 
     @property
@@ -43,7 +43,8 @@ class LooseNotes:
             self._observe(folders)
             self._observed = (inode, folders)
             return self.look()  # whatever came before the observer began
-        self.reached = listing.files if within else {}
+        prefixes = tuple(f"{folder}/" if folder else "" for folder in within)
+        self.reached = {path: version for path, version in listing.files.items() if folded(path).startswith(prefixes)}
         is_loose = Survey(inboxes=self._inboxes).is_loose
         return {path: version for path, version in note_files(listing.files).items() if is_loose(path)}
 
