@@ -17,6 +17,7 @@ from note_archiver.plan.parser import parse
 from note_archiver.reasons.archiving import AgeRemark, Retired, Spared
 from tests.folders import PLAN, about, apply, entries, files, planned, snapshot, text, tidy, undo, write
 from tests.test_rules import needs_folder_moves, note, ticked
+from tests.tui_user import launched
 
 KITCHEN = {
     "1 Projects/Kitchen/Kitchen.md": note("status: done", body="See [[tiles]].\n"),
@@ -325,3 +326,23 @@ def test_a_finished_overview_does_not_retire_a_folder_that_is_no_project(root):
 def test_an_unreadable_new_file_keeps_a_project_from_being_stale(root):
     aged(root, {"Projects/Boat/hull.md": (700, "Sand it."), "Projects/Boat/scan.pdf": (1, b"not a PDF")})
     assert entries(root, archive=True) == {}
+
+
+def test_a_new_note_with_the_name_of_an_archived_one_is_not_taken_for_it(root):
+    write(root, tidy("Garden", "Music") | {"Music/spring.md": note("status: done")})
+    planned(root, archive=True)
+    apply(root)
+    write(root, {"spring.md": about("Garden", 50)})
+    assert ticked(root) == {"spring.md": "Garden"}
+
+
+async def test_an_archive_plan_can_be_reviewed_in_the_tui(root):
+    write(root, KITCHEN | {"2 Areas/Home/gutter.md": note("status: done")})
+    planned(root, archive=True)
+    async with launched(root, size=(120, 30)) as user:
+        await user.sees("Kitchen")
+        await user.does("right", "space")
+    assert lines(root) == {
+        "1 Projects/Kitchen/": ("4 Archive/1 Projects", False),
+        "2 Areas/Home/gutter.md": ("4 Archive/2 Areas/Home", True),
+    }

@@ -29,6 +29,7 @@ class NoteFinder:
 
     def __init__(self, listing: Listing, notes: Mapping[str, Note], fingerprint_of: FingerprintOf) -> None:
         self._notes = notes
+        self._files = listing.files
         self._fingerprint_of = fingerprint_of
         self._by_digest: dict[str, list[str]] = defaultdict(list)
         self._by_name: dict[str, list[str]] = defaultdict(list)
@@ -39,6 +40,8 @@ class NoteFinder:
             self._by_inode[listing.files[path].inode].append(path)
 
     def find(self, move: Move, *, trust_place: bool = True) -> str | None:
+        if move.target in self._files and move.target not in self._notes:
+            return None  # it is where notes are not read, as in an archive, so a namesake is another note
         same_text = self._by_digest.get(move.digest, [])
         if move.target in same_text:
             return move.target
