@@ -15,6 +15,7 @@ from note_archiver.sorting import tuning
 from note_archiver.sorting.engine import Engine
 from note_archiver.sorting.rules import Corrections
 from note_archiver.sorting.vectors.encoder import Encoder
+from note_archiver.sorting.vectors.memo import Memo
 
 SWITCHES = {
     "subjects' cue words": {"SUBJECT_SHARE": 0, "TOPIC_SUBJECT_WEIGHT": 0},
@@ -53,7 +54,9 @@ def name_similarity(notes, folders):
     """How near in meaning each note's folder name is to its owner's, by the multilingual encoder."""
     names = sorted({*folders, *(note.folder for note in notes)})
     encoder = Encoder(load_settings("").multilingual_encoder, tuning.TOKENS, silent)
-    vectors = dict(zip(names, encoder.encode([name.replace("_", " ").lower() for name in names]), strict=True))
+    vectors = dict(
+        zip(names, Memo().of_common(encoder, [name.replace("_", " ").lower() for name in names]), strict=True)
+    )
     return mean(float(vectors[folder] @ vectors[note.folder]) for note, folder in zip(notes, folders, strict=True))
 
 

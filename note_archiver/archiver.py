@@ -102,6 +102,7 @@ class Archiver:
         return Steering(self.editor(), self.sandbox, self.pipeline())
 
     def editor(self) -> PlanEditor:
+        from note_archiver.index.store import Store
         from note_archiver.notes.survey import survey
         from note_archiver.plan.baseline import Baselines
         from note_archiver.plan.details import recall_details
@@ -109,7 +110,7 @@ class Archiver:
 
         found = survey(self.sandbox, self.settings, scan(self.sandbox, self.report))
         folders = [*found.folders, *found.archives]
-        entries = recall_details(self.state.name)
+        entries = recall_details(Store(self.sandbox, self.state))
         return PlanEditor(self.plan_path, self.sandbox, self._reader(), folders, entries, Baselines(self.state))
 
     @cached_property
@@ -162,9 +163,10 @@ class Archiver:
         return self.mover.interruption()
 
     def _reader(self) -> Reader:
-        from note_archiver.notes.note import Reader
+        from note_archiver.index.notes import IndexedReader
+        from note_archiver.index.store import Store
 
-        return Reader(self.sandbox, self.settings.candidate_encodings)
+        return IndexedReader(self.sandbox, Store(self.sandbox, self.state), self.settings.candidate_encodings)
 
     def _relay(self, event: Event) -> None:
         """To whichever `report` is set by then."""

@@ -1,4 +1,4 @@
-"""Work on notes, kept by content. Disposable: any trouble with it costs only time. No secret may be put in it."""
+"""What is about no folder, such as a failed download. Disposable: any trouble with it costs only time."""
 
 import sqlite3
 import time
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from note_archiver.state import cache_dir
 
-VERSION = 12  # raise it when a profile or a vector is made differently, or more is withheld
+VERSION = 13  # older ones held the text of notes
 MAX_ROWS = 200_000
 BATCH = 500
 

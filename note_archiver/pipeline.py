@@ -3,40 +3,46 @@
     list_files → read_notes → drafter    for a plan
                             → sort_new   for the watcher
 
-A plan runs it once. The watcher keeps one and runs it again, which costs only what has changed.
+A plan runs it once, and the watcher again and again. With the index, either costs only what has changed.
 The engine is imported when it is first needed.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from note_archiver.archiving.catalogue import Catalogue
 from note_archiver.archiving.selector import Selector
 from note_archiver.events import Report
+from note_archiver.index.database import index_file
+from note_archiver.index.notes import NoteIndex
+from note_archiver.index.store import Store
 from note_archiver.moving.corrections import History
 from note_archiver.moving.mover import Mover
 from note_archiver.notes.git_dates import GitLog
 from note_archiver.notes.hubs import hubs
+from note_archiver.notes.ignoring import IgnorePatterns
 from note_archiver.notes.names import lineage, parent
-from note_archiver.notes.note import Note, Reader, Reading, is_document
+from note_archiver.notes.note import Note, Reading, is_document
 from note_archiver.notes.sandbox import Sandbox
-from note_archiver.notes.scan import Listing, Version, scan
+from note_archiver.notes.scan import Listing, scan
 from note_archiver.notes.survey import Survey, survey
 from note_archiver.plan.lessons import Lessons
 from note_archiver.plan.model import Entry, Scope
 from note_archiver.plan.scheme import Scheme, named_folders
 from note_archiver.reasons.files import Owned
 from note_archiver.settings import Settings
+from note_archiver.sorting import tuning
 from note_archiver.sorting.rules import Corrections
 
 if TYPE_CHECKING:
     from note_archiver.sorting.draft import Drafter
     from note_archiver.sorting.engine import Engine
-
-DRIFT = 0.05  # the share of filed notes that may change before the folders are learnt anew
-ALWAYS_LEARNT_ANEW = 1000  # filed notes. So few take under a second, and then nothing differs from a plan.
+    from note_archiver.sorting.kept import KeptEngine, Situation
+    from note_archiver.sorting.vectors.memo import Memo
 
 
 class Pipeline:
@@ -56,10 +62,8 @@ class Pipeline:
         self._journal = mover.journal
         self._git = GitLog(sandbox.root)
         self.selector = self._new_selector()
-        self._versions_read: dict[str, Version] = {}
-        self._engine: Engine | None = None
-        self._learnt_from: object = None
-        self._filed_changes = 0  # since the engine was made
+        self.store = Store(sandbox, state)
+        self._index = NoteIndex(sandbox, self.store)
 
     def list_files(self, *, everything: bool = False) -> None:
         """Find which notes are loose and which are filed. With `everything`, filed notes may move too."""
@@ -73,16 +77,12 @@ class Pipeline:
 
     def read_notes(self) -> None:
         """Read the notes that are new or changed, and see what the user did with those that we moved."""
-        versions = {path: self.listing.files[path] for path in (*self.survey.loose, *self.survey.filed)}
-        before = self.reading.notes
-        notes = {path: note for path, note in before.items() if versions.get(path) == self._versions_read[path]}
-        reader = Reader(self._sandbox, self._settings().candidate_encodings)
-        fresh = reader.read([path for path in versions if path not in notes], self._report)
-        changed = (before.keys() - notes.keys()) | fresh.notes.keys()
-        self._filed_changes += sum(not self.survey.is_loose(path) for path in changed)
-        self.reading = Reading(notes | fresh.notes, fresh.failed)
-        self._versions_read = versions
-        self.survey.set_aside(hubs(self.reading.notes), Owned.HUB)
+        settings = self._settings()
+        self.store.refresh(self.listing, IgnorePatterns(self._sandbox, settings, self.listing).ignores)
+        self.reading = self._index.read(
+            self.survey.loose, self.survey.filed, settings.candidate_encodings, self._report
+        )
+        self.survey.set_aside(hubs({path: note.categories for path, note in self._index.notes.items()}), Owned.HUB)
         self.corrections = self.history.corrections(self.listing, self.reading.notes, self.survey.is_loose)
         self.corrections.directions = self.selector.for_loose
         lessons = Lessons.load(self._state)
@@ -105,49 +105,72 @@ class Pipeline:
         """Study every note that may move."""
         from note_archiver.sorting.draft import Drafter
 
+        study = partial(self._study, scheme=scheme, may_keep=not scope.everything and self._has_few_loose())
         found = replace(self.survey, loose=[], filed=[], staying={}) if scope.archive else self.survey
-        drafter = Drafter(found, self.reading, self.corrections, scope, scheme, self._settings(), self._report)
+        drafter = Drafter(found, self.reading, self.corrections, scope, scheme, study)
         drafter.additions = self.selector.add_to
         drafter.on_disk = self.listing.folders
         return drafter
 
     def sort_new(self, notes: Sequence[Note]) -> list[Entry]:
-        """Decide on these loose notes, by the engine that is kept. As in a plan, the other loose notes count too."""
+        """Decide on these loose notes. As in a plan, the other loose notes count too."""
         from note_archiver.sorting.draft import checked, sortable
 
         if not notes:
             return []
         loose = sortable(self.survey.loose, self.reading)
-        kept = self.engine() if len(self.survey.filed) > ALWAYS_LEARNT_ANEW else None
-        engine = kept.with_loose(loose, self.corrections) if kept else self._new_engine(loose)
-        entries, _ = engine.sort(self.scheme())
+        filed = sortable(self.survey.filed, self.reading)
+        scheme = self.scheme()
+        entries, _ = self._study(loose, filed, self.survey.folders, scheme, may_keep=True).sort(scheme)
         wanted = {note.path for note in notes}
         return checked((entry for entry in entries if entry.path in wanted), self.survey, self.corrections)
 
     def engine(self) -> "Engine | None":
         """The engine that has learnt the folders, if there are any. It is kept until it is out of date."""
-        lessons = (self.survey.folders, self.corrections.hand_filed, self.scheme(), self._settings())
-        if lessons != self._learnt_from or self._filed_changes > DRIFT * len(self.survey.filed):
-            self._engine = None  # let go of the old one first
-            self._learnt_from = None
-            if self.survey.folders:
-                self._engine = self._new_engine([])
-            self._learnt_from = lessons
-            self._filed_changes = 0
-        if self._engine:
-            self._engine.corrections = self.corrections
-        return self._engine
+        return self._kept.with_loose([], self._situation()) if self.survey.folders else None
 
-    def _new_engine(self, loose: Sequence[Note]) -> "Engine":
-        from note_archiver.sorting.draft import sortable
+    def _has_few_loose(self) -> bool:
+        """Many would have a say in the vocabulary and the encoder. Only the watcher cannot wait for that."""
+        return len(self.survey.loose) <= tuning.DRIFT * len(self.survey.filed)
+
+    def _study(
+        self, loose: Sequence[Note], filed: Sequence[Note], folders: Sequence[str], scheme: Scheme, may_keep: bool
+    ) -> "Engine":
+        """A large folder is learnt once and kept, unless the scheme is for this run alone."""
         from note_archiver.sorting.engine import Engine
+        from note_archiver.sorting.vectors.encoder import NoEncoder
 
-        filed = sortable(self.survey.filed, self.reading)
-        return Engine(
-            loose, filed, self.survey.folders, self.corrections, self._settings(), self._report, self.scheme()
-        )
+        if may_keep and len(filed) > tuning.ALWAYS_LEARNT_ANEW:
+            now = self._situation()
+            if (scheme.named, scheme.is_closed) == (now.scheme.named, now.scheme.is_closed):
+                with suppress(NoEncoder):  # it has gone since
+                    return self._kept.with_loose(loose, now)
+        self._kept.delete_file()  # nothing would check whether the notes in it are still there
+        return Engine(loose, filed, folders, self.corrections, self._settings(), self._report, scheme, self._memo)
 
     def _new_selector(self) -> Selector:
         settings = self._settings()
         catalogue = Catalogue(self._sandbox, settings, self.listing, self._state, self._git, self._report)
         return Selector(catalogue, self.survey, settings.rules, self._journal, self._vault)
+
+    def _situation(self) -> "Situation":
+        from note_archiver.sorting.kept import Situation
+
+        notes = self._index.notes
+        filed = [notes[path] for path in self.survey.filed if path in notes and notes[path].is_sortable]
+        return Situation(filed, self.survey.folders, self.corrections, self.scheme(), self._settings())
+
+    @cached_property
+    def _memo(self) -> "Memo":
+        from note_archiver.sorting.vectors.memo import Memo
+
+        return Memo(self.store)
+
+    @cached_property
+    def _kept(self) -> "KeptEngine":
+        from note_archiver.sorting.kept import KeptEngine
+
+        file = None
+        with suppress(OSError):
+            file = index_file(self._state.name).with_suffix(".npz")
+        return KeptEngine(file, self._memo, self._report)

@@ -93,7 +93,7 @@ class Planner:
         notes = pipeline.reading.notes
         text = write_summary(plan, self.sandbox, notes, found.loose, None if dry_run else file, shown, edited)
         if not dry_run:
-            remember_details(self.state.name, plan)
+            remember_details(pipeline.store, plan)
         return Planned(plan, text, outcome=outcome)
 
     def _draft(self, scope: Scope, earlier: PlanVersion | None) -> tuple[Plan, Edited | None]:

@@ -90,7 +90,7 @@ def test_without_onnxruntime_there_is_a_reason_and_no_download(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     monkeypatch.delattr(encoder, "_downloaded")
     with pytest.raises(NoEncoder) as error:
-        Encoder("some/encoder", 8, silent).encode(["A wren sang."])
+        Encoder("some/encoder", 8, silent).load()
     assert error.value.reason.cause is EncoderFault.NO_RUNTIME
 
 
@@ -136,7 +136,7 @@ def test_with_the_encoder_here_a_plan_calls_nobody_and_leaves_no_device_id(root,
     from huggingface_hub.constants import HF_HUB_CACHE
 
     try:
-        Encoder(Settings.encoder, 8, silent).encode(["A wren sang."])
+        Encoder(Settings.encoder, 8, silent).load()
     except NoEncoder as error:
         pytest.skip(str(error))
     write(root, {f"{topic}{n}.md": about(topic, n) for topic in ("Garden", "Music") for n in range(4)})

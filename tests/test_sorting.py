@@ -71,10 +71,11 @@ def test_the_samples_sort_by_content_into_folders_named_in_their_language(sample
 def test_the_plan_is_the_same_with_a_warm_a_cold_or_a_corrupt_cache(samples):
     first = planned(samples).text
     assert planned(samples).text == first
-    for file in cache_dir().iterdir():
+    files = [file for file in cache_dir().rglob("*") if file.is_file()]
+    for file in files:
         file.write_bytes(b"not a database" * 100)
     assert planned(samples).text == first
-    assert all(file.read_bytes().startswith(b"SQLite") for file in cache_dir().iterdir())
+    assert all(file.read_bytes().startswith(b"SQLite") for file in files)
 
 
 @pytest.mark.parametrize(("topics", "each"), [(2, 3), (3, 4), (5, 12)])
@@ -231,8 +232,7 @@ def test_in_a_large_pile_the_encoder_reads_only_some_notes(root, monkeypatch):
 
 def test_a_cache_from_another_version_is_removed(root):
     (cache_dir() / "notes-0.sqlite").write_bytes(b"old")
-    write(root, pile(["Garden", "Music"], 3))
-    planned(root)
+    cache.record("something")
     assert [file.name for file in cache_dir().iterdir()] == [f"notes-{cache.VERSION}.sqlite"]
 
 

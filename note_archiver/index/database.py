@@ -76,9 +76,9 @@ def index_file(name: str) -> Path:
 
 
 def delete(name: str) -> None:
-    file = index_file(name)
-    file.unlink(missing_ok=True)
-    file.with_name(f"{file.name}-journal").unlink(missing_ok=True)
+    """With all that lies beside it: SQLite's journal, and the kept engine."""
+    for file in index_file(name).parent.glob(f"{name}.*"):
+        file.unlink(missing_ok=True)
 
 
 def _transact(connection: sqlite3.Connection, work: Callable[[sqlite3.Connection], T], writes: bool) -> T:

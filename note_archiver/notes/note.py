@@ -11,7 +11,7 @@ from note_archiver.notes.documents import EXTRACTORS, document_text
 from note_archiver.notes.names import TEXT_SUFFIXES, suffix
 from note_archiver.notes.outline import Outline, outline
 from note_archiver.notes.sandbox import Sandbox
-from note_archiver.notes.secrets import is_all_secret, mask_note
+from note_archiver.notes.secrets import mask_note
 from note_archiver.notes.text import decode
 from note_archiver.reasons import Reason
 from note_archiver.reasons.stages import Stage
@@ -47,10 +47,11 @@ class Note:
 
 @dataclass
 class Reading:
-    """What was really read in this run. The evidence check trusts nothing else."""
+    """Whatever text these notes give was read from their files in this run. The evidence check trusts no other."""
 
     notes: dict[str, Note] = field(default_factory=dict)
     failed: dict[str, Reason] = field(default_factory=dict)
+    unsortable: set[str] = field(default_factory=set)  # notes that are empty or pinned, say
 
 
 class Reader:
@@ -65,7 +66,7 @@ class Reader:
 
     def text_of(self, path: str, data: bytes) -> str:
         if is_document(path):
-            return document_text(suffix(path), data, may_cache=not is_all_secret(path))
+            return document_text(suffix(path), data)
         return decode(data, self._encodings)
 
     def note(self, path: str) -> Note:

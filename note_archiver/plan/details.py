@@ -1,29 +1,26 @@
-"""What the planner knew of each note beyond its line, so that the TUI can show it at once. It is kept in the cache."""
+"""What the planner knew of each note beyond its line, so that the TUI can show it at once. It is kept in the index."""
 
 import json
 from typing import Any
 
-from note_archiver import cache
+from note_archiver.index.store import Store
 from note_archiver.plan.model import Entry, Evidence, Plan
 from note_archiver.reasons import Reason
 
+NAME = "plan details"
 
-def remember_details(folder_id: str, plan: Plan) -> None:
+
+def remember_details(store: Store, plan: Plan) -> None:
     stored = [_stored(entry) for entry in plan.entries.values()]
-    cache.remember({_key(folder_id): json.dumps(stored).encode()})
+    store.remember(NAME, json.dumps(stored).encode())
 
 
-def recall_details(folder_id: str) -> dict[str, Entry]:
+def recall_details(store: Store) -> dict[str, Entry]:
     """By path."""
-    key = _key(folder_id)
     try:
-        return {row["path"]: _restored(row) for row in json.loads(cache.recall([key])[key])}
+        return {row["path"]: _restored(row) for row in json.loads(store.recall(NAME) or b"[]")}
     except (LookupError, TypeError, ValueError, StopIteration):  # there are none, or another version wrote them
         return {}
-
-
-def _key(folder_id: str) -> str:
-    return f"plan details {folder_id}"
 
 
 def _stored(entry: Entry) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """The local planner: from a folder's notes and a scheme to a draft plan."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from note_archiver.events import Report
 from note_archiver.notes.names import parent, top_level
 from note_archiver.notes.note import Note, Reading, is_note
 from note_archiver.notes.privacy import why_not_sorted
@@ -16,7 +15,6 @@ from note_archiver.plan.model import Entry, Folder, Plan, Proposal, Scope
 from note_archiver.plan.scheme import Scheme
 from note_archiver.reasons import Reason
 from note_archiver.reasons.sorting import Placed
-from note_archiver.settings import Settings
 from note_archiver.sorting import tuning
 from note_archiver.sorting.duplicates import duplicates
 from note_archiver.sorting.engine import Engine
@@ -25,6 +23,8 @@ from note_archiver.sorting.naming.renaming import renamed
 from note_archiver.sorting.numbering import in_users_system
 from note_archiver.sorting.review import mixed_dumps, named_dumps, review
 from note_archiver.sorting.rules import Corrections, as_declined
+
+Study = Callable[[Sequence[Note], Sequence[Note], Sequence[str]], Engine]  # loose notes, filed notes, folders
 
 
 class Drafter:
@@ -37,8 +37,7 @@ class Drafter:
         corrections: Corrections,
         scope: Scope,
         scheme: Scheme,
-        settings: Settings,
-        report: Report,
+        study: Study,
     ) -> None:
         self.additions: Callable[[Plan], None] = lambda plan: None  # lines that need no engine
         self.on_disk: Collection[str] = survey.folders  # with those that receive no notes
@@ -52,7 +51,7 @@ class Drafter:
         filed = sortable(survey.filed, reading)
         settled = corrections.approved | corrections.hand_filed
 
-        def study(dumps: set[str]) -> Engine:
+        def study_with(dumps: set[str]) -> Engine:
             """The notes in a dumping ground are sorted as if they were loose."""
             dumps = dumps - scheme.named.keys()
             dumped = [note for note in filed if parent(note.path) in dumps and note.path not in settled]
@@ -60,15 +59,15 @@ class Drafter:
                 dumps = set()  # or there might be nothing left to study
             kept = [note for note in filed if parent(note.path) not in dumps]
             folders = [folder for folder in survey.folders if folder not in dumps]
-            return Engine(loose + dumped, kept, folders, corrections, settings, report, scheme)
+            return study(loose + dumped, kept, folders)
 
         self.engine: Engine | None = None
         self._reviewed: list[Entry] = []
         if loose or (scope.everything and filed):
             dumps = named_dumps(survey.folders) if scope.everything else set()
-            self.engine = study(dumps)
+            self.engine = study_with(dumps)
             if scope.everything and (mixed := mixed_dumps(self.engine)):
-                self.engine = study(dumps | mixed)
+                self.engine = study_with(dumps | mixed)
             if scope.everything:
                 self._reviewed = review(self.engine, settled)
 
@@ -137,7 +136,7 @@ class Drafter:
         """The files that a plan lists without sorting them, and why."""
         staying = dict(self._survey.staying)
         for path in self._survey.loose:
-            if path in self._reading.notes and (reason := why_not_sorted(self._reading.notes[path])):
+            if path in self._reading.unsortable and (reason := why_not_sorted(self._reading.notes[path])):
                 staying[path] = reason
         return staying | self._reading.failed
 
@@ -173,13 +172,14 @@ class Drafter:
     @cached_property
     def _duplicates(self) -> tuple[list[list[str]], list[list[str]]]:
         assert self.engine
-        count = len(self.engine.loose) + len(self.engine.filed)
-        return duplicates(self.engine.collection.notes[:count], self.engine.collection.profiles[:count])
+        loose = self.engine.loose
+        rows = np.concatenate([loose.rows[: len(loose)], self.engine.filed])
+        wanted = {*loose.paths, *(entry.path for entry in self._reviewed)}
+        return duplicates(self.engine.collection, rows, wanted)
 
 
 def sortable(paths: Iterable[str], reading: Reading) -> list[Note]:
-    notes = [reading.notes[path] for path in paths if path in reading.notes]
-    return [note for note in notes if not why_not_sorted(note)]
+    return [reading.notes[path] for path in paths if path in reading.notes and path not in reading.unsortable]
 
 
 def checked(entries: Iterable[Entry], survey: Survey, corrections: Corrections) -> list[Entry]:

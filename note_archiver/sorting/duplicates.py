@@ -1,48 +1,58 @@
 """Notes with the same text, or nearly."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection as Paths
+from collections.abc import Iterator
 
 import numpy as np
 
-from note_archiver.notes.note import Note
 from note_archiver.sorting import tuning
 from note_archiver.sorting.text.profile import Profile
+from note_archiver.sorting.vectors.arrays import Matrix, Rows
+from note_archiver.sorting.vectors.collection import Collection
+
+Groups = list[list[str]]
 
 
-def duplicates(notes: Sequence[Note], profiles: Sequence[Profile]) -> tuple[list[list[str]], list[list[str]]]:
-    """The paths of exact duplicates and of near ones, in groups."""
+def duplicates(collection: Collection, rows: Rows, wanted: Paths[str]) -> tuple[Groups, Groups]:
+    """Among these rows, the paths of exact duplicates and of near ones, in the groups that have a `wanted` note."""
     by_digest = defaultdict(list)
-    for row, note in enumerate(notes):
-        by_digest[note.digest].append(row)
-    exact = [[notes[row].path for row in rows] for rows in by_digest.values() if len(rows) > 1]
+    for row in rows.tolist():
+        by_digest[collection.notes[row].digest].append(row)
+    exact = [group for group in by_digest.values() if len(group) > 1]
 
-    distinct = [rows[0] for rows in by_digest.values() if len(profiles[rows[0]].ids) >= tuning.DUPLICATE_MIN_TERMS]
-    groups = _near_duplicates([profiles[row] for row in distinct]) if distinct else []
-    near = [[notes[distinct[place]].path for place in group] for group in groups]
-    return exact, near
+    distinct = np.array([group[0] for group in by_digest.values()], np.intp)
+    is_wanted = np.array([path in wanted for path in collection.paths[distinct]], bool)
+    signatures = collection.space.signatures[distinct]
+    is_candidate = (np.isin(signatures, signatures[is_wanted]) & (signatures != 0)).any(axis=1)
+    near = _near_duplicates(collection, distinct[is_candidate])
+
+    def named(groups: list[list[int]]) -> Groups:
+        paths = (collection.paths[group].tolist() for group in groups)
+        return [group for group in paths if any(path in wanted for path in group)]
+
+    return named(exact), named(near)
 
 
-def _near_duplicates(profiles: Sequence[Profile]) -> list[list[int]]:
+def _near_duplicates(collection: Collection, rows: Rows) -> list[list[int]]:
+    profiles = collection.profiles
+    profiles.fetch(rows.tolist())
     first_of_group: dict[int, int] = {}
-    for earlier, later in _likely_pairs(profiles):
-        if later not in first_of_group and _jaccard(profiles[earlier], profiles[later]) >= tuning.DUPLICATE_OVERLAP:
+    for earlier, later in _likely_pairs(collection.space.signatures[rows]):
+        if later in first_of_group:
+            continue
+        if _jaccard(profiles[rows[earlier]], profiles[rows[later]]) >= tuning.DUPLICATE_OVERLAP:
             first_of_group[later] = first_of_group.get(earlier, earlier)
     groups: dict[int, list[int]] = {}
     for place, first in sorted(first_of_group.items()):
         groups.setdefault(first, [first]).append(place)
-    return list(groups.values())
+    return [rows[group].tolist() for group in groups.values()]
 
 
-def _likely_pairs(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
-    """By MinHash: notes that share most terms tend to share their smallest, however the terms are shuffled."""
-    ids = np.concatenate([profile.ids for profile in profiles])
-    starts = np.cumsum([0, *(len(profile.ids) for profile in profiles[:-1])])
-    shuffles = np.random.default_rng(0).integers(np.iinfo(np.uint32).max, size=tuning.MINHASH_SHAPE, dtype=np.uint32)
-    for band in shuffles | 1:  # an odd factor maps different ids to different values
-        smallest = [np.minimum.reduceat(ids * factor, starts).tolist() for factor in band]
-        first_with: dict[tuple[int, ...], int] = {}
-        for place, signature in enumerate(zip(*smallest, strict=True)):
+def _likely_pairs(signatures: Matrix) -> Iterator[tuple[int, int]]:
+    for band in signatures.T.tolist():
+        first_with: dict[int, int] = {}
+        for place, signature in enumerate(band):
             earlier = first_with.setdefault(signature, place)
             if earlier != place:
                 yield earlier, place

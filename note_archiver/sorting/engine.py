@@ -4,7 +4,7 @@ import copy
 from collections import Counter
 from collections.abc import Collection as Paths
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,9 @@ from note_archiver.reasons import Reason
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
 from note_archiver.sorting import tuning
+from note_archiver.sorting.filing.calibration import Calibration
 from note_archiver.sorting.filing.classifier import Classifier, Placements
+from note_archiver.sorting.filing.examples import Examples
 from note_archiver.sorting.filing.filer import Filer
 from note_archiver.sorting.filing.loose import LooseNotes
 from note_archiver.sorting.filing.prototypes import prototype
@@ -28,7 +30,16 @@ from note_archiver.sorting.rules import Corrections, overruled
 from note_archiver.sorting.topics.discovery import discover
 from note_archiver.sorting.topics.reshaping import Reshaper
 from note_archiver.sorting.vectors.arrays import Rows
-from note_archiver.sorting.vectors.collection import Collection
+from note_archiver.sorting.vectors.collection import Collection, Space
+from note_archiver.sorting.vectors.memo import Memo
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """All that was slow to work out. An engine for the same notes and folders can start from it."""
+
+    space: Space
+    filing: tuple[Examples, Calibration] | None
 
 
 class Engine:
@@ -41,6 +52,8 @@ class Engine:
         settings: Settings,
         report: Report,
         scheme: Scheme = Scheme(),  # noqa: B008  (it is frozen)
+        memo: Memo | None = None,
+        learnt: Learnt | None = None,
     ) -> None:
         """`folders` are those on disk. The first `scheme` only helps to choose the vocabulary and the encoder."""
         self.corrections = corrections
@@ -59,22 +72,33 @@ class Engine:
             report,
             examples=min(learners, tuning.SAMPLE_NOTES),
             names=[f"{folder} {description}" for folder, description in scheme.named.items()],
+            memo=memo,
+            space=learnt.space if learnt else None,
         )
         self.filed = np.arange(len(filed)) + len(loose)
         self.filer: Filer | None = None
         if folders:
             report(Progress(Stage.LEARNING()))
             prototypes = np.arange(len(folders)) + len(loose) + len(filed)
-            self.filer = Filer(self.collection, self.filed, prototypes, corrections.hand_filed)
+            filing = learnt.filing if learnt else None
+            self.filer = Filer(self.collection, self.filed, prototypes, corrections.hand_filed, filing)
         self._placed: list[tuple[str | None, bool]]
         self._take_loose(np.arange(len(loose)))
 
-    def with_loose(self, notes: Sequence[Note], corrections: Corrections) -> "Engine":
-        """An engine for other loose notes, which does not study the filed ones again."""
+    def learnt(self) -> Learnt:
+        return Learnt(self.collection.space, (self.filer.examples, self.filer.calibration) if self.filer else None)
+
+    def with_loose(self, notes: Sequence[Note], changed: Sequence[Note] = ()) -> "Engine":
+        """An engine for other loose notes, which learns nothing anew. `changed` are new or edited filed notes."""
         other = copy.copy(self)
-        other.corrections = corrections
-        other.collection = self.collection.extended(notes)
-        other._take_loose(np.arange(len(notes)) + len(self.collection.notes))
+        other.collection = self.collection.extended([*changed, *notes])
+        new_rows = np.arange(len(self.collection.notes), len(other.collection.notes))
+        replaced = {note.path for note in changed}
+        is_current = [path not in replaced for path in self.collection.paths[self.filed]]
+        other.filed = np.concatenate([self.filed[np.array(is_current, bool)], new_rows[: len(changed)]])
+        if self.filer:
+            other.filer = self.filer.among(other.collection, other.filed)
+        other._take_loose(new_rows[len(changed) :])
         return other
 
     @property
@@ -141,6 +165,7 @@ class Engine:
         entries = list(self._entries)
         folders = [answers.get(place, entry.folder) for place, entry in enumerate(entries)]
         questions = [Question(entries[place].path, self._options(place, folders, placements)) for place in asked]
+        self.collection.memo.save()
         return entries, questions
 
     def _take_loose(self, rows: Rows) -> None:

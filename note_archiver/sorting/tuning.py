@@ -1,7 +1,7 @@
 """Every tuned number of the engine, with what it buys.
 
 `benchmarks/ablation.py` switches mechanisms off through this table.
-Raise `cache.VERSION` after changing a number under "Reading a note".
+Before running it, raise `cache.VERSION` if you changed a number under "Reading a note".
 """
 
 # Reading a note
@@ -30,6 +30,11 @@ BLOCK_ROWS = 250  # notes are compared at a time
 EXACT_SVD_NOTES = 400  # past this the SVD is randomised, and depends a little on the notes' order
 SVD_OVERSAMPLING = 20  # with the next, brings the randomised SVD near the exact one
 SVD_ITERATIONS = 3
+
+# When the folders are learnt anew, and not taken from an earlier run
+ALWAYS_LEARNT_ANEW = 1000  # filed notes; so few take under a second
+DRIFT = 0.05  # of the filed notes were added or edited, or are loose…
+FOLDER_DRIFT = 0.5  # …or one folder grew by this share
 
 # Embeddings
 MOSTLY_ENGLISH = 0.9  # of the notes; spares English vaults the large encoder

@@ -1,5 +1,6 @@
 """What the folders on disk teach. It is learnt once, whatever the user goes on to say."""
 
+import copy
 from collections.abc import Collection as Paths
 from collections.abc import Sequence
 
@@ -15,10 +16,22 @@ from note_archiver.sorting.vectors.similarity import Vectors
 
 
 class Filer:
-    def __init__(self, collection: Collection, filed: Rows, prototypes: Rows, hand_filed: Paths[str]) -> None:
+    def __init__(
+        self,
+        collection: Collection,
+        filed: Rows,
+        prototypes: Rows,
+        hand_filed: Paths[str],
+        learnt: tuple[Examples, Calibration] | None = None,
+    ) -> None:
         """`hand_filed` are the paths of notes that the user put right, or answered a question about."""
         self._collection = collection
         self._filed = filed
+        self.examples: Examples
+        self.calibration: Calibration
+        if learnt:
+            self.examples, self.calibration = learnt
+            return
         rows = np.concatenate([filed, prototypes])
         emphasis = np.full(len(rows), tuning.PROTOTYPE_WEIGHT)
         is_hand_filed = [path in hand_filed for path in collection.paths[filed]]
@@ -27,6 +40,13 @@ class Filer:
 
         sample = even_sample(filed, tuning.SAMPLE_NOTES)
         self.calibration = Calibration(self.examples, self.left_out(sample), collection.folders[sample].tolist())
+
+    def among(self, collection: Collection, filed: Rows) -> "Filer":
+        """The same, for a collection that has been extended."""
+        other = copy.copy(self)
+        other._collection = collection
+        other._filed = filed
+        return other
 
     def left_out(self, rows: Rows) -> Predictions:
         """Where each of these filed notes would go if it were new."""
@@ -46,5 +66,7 @@ class Filer:
 
     def notes_in(self, folder: str) -> Rows:
         """A sample of the filed notes in or under it."""
-        is_inside = [path.startswith(f"{folder}/") for path in self._collection.paths[self._filed]]
+        homes = self._collection.folders[self._filed].tolist()
+        inside = {home for home in set(homes) if f"{home}/".startswith(f"{folder}/")}
+        is_inside = list(map(inside.__contains__, homes))
         return even_sample(self._filed[np.array(is_inside, bool)], tuning.SAMPLE_NOTES)

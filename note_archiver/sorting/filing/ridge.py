@@ -18,15 +18,17 @@ class Ridge:
         kept = _balanced_sample(classes, emphasis)
         self._rows = rows[kept]
         self._classes = classes[kept]
-        self._examples = vectors.take(self._rows)
+        examples = vectors.take(self._rows)
 
         self._targets = np.eye(len(self.folders), dtype=np.float32)[self._classes]
         sizes = self._targets.sum(axis=0)
         weights = emphasis[kept] * sizes.mean() / sizes[self._classes]  # a small folder counts as much as a large one
-        kernel = self._examples.similarity(self._examples)
+        kernel = examples.similarity(examples)
         kernel[np.diag_indices(len(kept))] += tuning.RIDGE_PENALTY / weights.clip(max=tuning.MAX_EXAMPLE_WEIGHT)
         inverse = _inverse(kernel)
         self._coefficients = inverse @ self._targets
+        self._words = examples.words
+        self._dense_weights = examples.dense.T @ self._coefficients  # far smaller than the examples
 
         # Ridge regression tells in closed form how each example would have scored, had it been left out…
         self._left_out = self._targets - self._coefficients / np.diag(inverse)[:, None]
@@ -46,7 +48,8 @@ class Ridge:
             scores[is_example] = self._left_out[np.searchsorted(self._rows, rows[is_example])]
         others = np.flatnonzero(~is_example)
         if len(others):
-            scores[others] = vectors.take(others).similarity_times(self._examples, self._coefficients)
+            rest = vectors.take(others)
+            scores[others] = rest.words_times(self._words, self._coefficients) + rest.dense @ self._dense_weights
         return scores
 
 

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from note_archiver import cache
 from note_archiver.errors import Explained
 from note_archiver.events import Report, counted, silent
-from note_archiver.notes.note import digest_of
 from note_archiver.reasons import Reason
 from note_archiver.reasons.encoder import EncoderFault
 from note_archiver.reasons.stages import Stage
@@ -37,52 +35,37 @@ class NoEncoder(Explained):
 class Encoder:
     def __init__(self, name: str, tokens: int, report: Report) -> None:
         self.name = name
-        self._tokens = tokens
+        self.tokens = tokens
         self._report = report
-
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """A vector for each text. The model loads only for texts that the cache has not seen."""
-        keys = [f"{self.name} {self._tokens} {digest_of(text)}" for text in texts]
-        known = cache.recall(keys)
-        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-        if new:
-            known |= self._encode_and_cache(new)
-        packed = b"".join(known[key] for key in keys)
-        return np.frombuffer(packed, np.float16).reshape(len(keys), -1).astype(np.float32)
 
     def load(self) -> None:
         """Raises `NoEncoder`."""
         self._model  # noqa: B018
 
-    def vector(self, text: str) -> NDArray[np.float32]:
-        """It is not kept. Any thread may call once the model is loaded."""
-        return np.frombuffer(self._encode_one(text), np.float16).astype(np.float32)
-
-    def _encode_and_cache(self, texts: dict[str, str]) -> dict[str, bytes]:
-        self._model  # noqa: B018  (load it once, before the threads want it)
-        report = self._report if len(texts) > FEW else silent
-        made: dict[str, bytes] = {}
+    def vectors(self, texts: Sequence[str]) -> Iterator[NDArray[np.float32]]:
+        """One for each text, on several cores. With no texts, the model is not loaded."""
+        if not texts:
+            return
+        self.load()  # once, before the threads want it
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
         try:
-            vectors = pool.map(self._encode_one, texts.values())
-            for key in counted(texts, Stage.ENCODING(), report):
-                made[key] = next(vectors)
-        finally:  # a cancelled run keeps what it has made
+            vectors = pool.map(self.vector, texts)
+            for _ in counted(texts, Stage.ENCODING(), self._report if len(texts) > FEW else silent):
+                yield next(vectors)
+        finally:
             pool.shutdown(cancel_futures=True)
-            cache.remember(made)
-        return made
 
-    def _encode_one(self, text: str) -> bytes:
+    def vector(self, text: str) -> NDArray[np.float32]:
         """One at a time: in a quantised model a vector would depend on its batch."""
         from tokenizers import Truncation
 
         session, tokenizer = self._model
-        tokens = tokenizer.encode(text, padding=None, truncation=Truncation(self._tokens))
+        tokens = tokenizer.encode(text, padding=None, truncation=Truncation(self.tokens))
         ids = np.array([tokens.ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = session.run(None, {wanted.name: inputs[wanted.name] for wanted in session.get_inputs()})[0]
         vector = output.reshape(-1, output.shape[-1]).mean(axis=0)
-        return bytes((vector / np.linalg.norm(vector)).astype(np.float16).tobytes())
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:

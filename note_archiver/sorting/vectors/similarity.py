@@ -32,9 +32,13 @@ class Vectors:
 
     def similarity_times(self, other: "Vectors", weights: Matrix) -> Matrix:
         """`similarity(other) @ weights`, multiplied from the right, which is far less work."""
-        used = np.unique(other.words.indices)
-        by_words = self.words[:, used] @ (other.words[:, used].T @ weights)
-        return np.asarray(by_words + self.dense @ (other.dense.T @ weights))
+        return np.asarray(self.words_times(other.words, weights) + self.dense @ (other.dense.T @ weights))
+
+    def words_times(self, words: sparse.csr_matrix, weights: Matrix) -> Matrix:
+        """The part of that which comes from the words."""
+        width = words.shape[1]
+        is_shared = (np.bincount(words.indices, minlength=width) * np.bincount(self.words.indices, minlength=width)) > 0
+        return np.asarray(self.words[:, is_shared] @ (words[:, is_shared].T @ weights))
 
     def regression(self, values: Matrix, others: "Vectors") -> Matrix:
         """Given `values` for these notes, an estimate for `others` by ridge regression."""

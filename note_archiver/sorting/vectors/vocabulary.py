@@ -1,13 +1,14 @@
 """From the terms of notes to the columns of their vectors."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from note_archiver.sorting import tuning
-from note_archiver.sorting.text.nouns import nouns, translations
+from note_archiver.sorting.text.nouns import Noun, nouns, translations
 from note_archiver.sorting.text.profile import Profile
 from note_archiver.sorting.text.subjects import cue_weights, families, subjects
 from note_archiver.sorting.text.words import script_of, term_id
@@ -32,9 +33,12 @@ class Vocabulary:
         # A hint at Baking is half a hint at Cooking.
         self._broadening = (families().toarray() + np.eye(len(subjects()), dtype=np.float32)) / 2
 
-        self.nouns = list(nouns().items())
         self._noun_starts = self.columns_of(key.split()[0] for key, _ in self.nouns)
         self._noun_ends = self.columns_of(key.split()[-1] for key, _ in self.nouns)
+
+    @property
+    def nouns(self) -> list[tuple[str, Noun]]:
+        return _noun_list()
 
     def columns(self, ids: Any) -> Rows:
         """A term that the collection lacks gets a spare column by its hash, so that later notes can share it."""
@@ -70,6 +74,11 @@ class Vocabulary:
         wanted = np.asarray(ids, np.uint32)
         places, is_chinese = _look_up(self._chinese, wanted)
         return np.where(is_chinese, self._english[places], wanted)
+
+
+@cache
+def _noun_list() -> list[tuple[str, Noun]]:
+    return list(nouns().items())
 
 
 def _look_up(ordered: Matrix, wanted: Matrix) -> tuple[Rows, Matrix]:
