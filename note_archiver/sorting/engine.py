@@ -78,7 +78,8 @@ class Engine:
         self.filed = np.arange(len(filed)) + len(loose)
         self.filer: Filer | None = None
         if folders:
-            report(Progress(Stage.LEARNING()))
+            if not learnt:
+                report(Progress(Stage.LEARNING()))
             prototypes = np.arange(len(folders)) + len(loose) + len(filed)
             filing = learnt.filing if learnt else None
             self.filer = Filer(self.collection, self.filed, prototypes, corrections.hand_filed, filing)
