@@ -13,9 +13,9 @@ from note_archiver.tui.app import ArchiverApp
 from note_archiver.tui.screens.workbench import Workbench
 
 DOCS = Path(__file__).parent
-FOLDERS = ("Photography", "Python", "Travel", "Health: running, gym", "Cooking", "Work: meetings")
+FOLDERS = ("Photos", "Python", "Health: running, gym", "Cooking", "Work: meetings")
 TYPED = [key for folder in FOLDERS for key in (*folder, "enter")]
-STEPS = (["i", *TYPED, "enter"], ["n", *"Home: boiler, repairs", "enter"], ["f"])
+STEPS = (["i", *TYPED, "enter"], ["n", *"Travel: trips, trains", "enter"], ["right"])
 
 
 async def shoot(home):

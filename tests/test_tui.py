@@ -71,7 +71,7 @@ async def test_edits_are_saved_around_the_users_own_lines_and_can_be_stepped_bac
         assert ticked(small) == {"b.md": "A", "笔记.md": "B"}
         await user.presses("v", "v", "m", *"New/Deep", "enter")
         assert ticked(small) == {"a.md": "New/Deep", "b.md": "New/Deep", "笔记.md": "B"}
-        await user.presses("left", "home", "down", "right", "r")
+        await user.presses("left", "end", "right", "r")
         await user.answers("Gamma")
         await user.presses("left", "r")
         await user.answers("Bee")

@@ -141,8 +141,8 @@ async def test_the_walk_takes_a_key_for_each_answer_and_says_when_to_stop(notes)
         await user.does("x")
         assert left not in ticked(notes)
         assert "change little" not in user.screen_text()
-        await user.does(*"11111")
-        assert text(notes, PLAN).count("your choice") == 6
+        await user.does(*"1111111")
+        assert text(notes, PLAN).count("your choice") == 8
         await user.sees("more will change little")
         asked = user.app.screen._question.path
         await user.does("m", *lines("Zork"))
@@ -229,3 +229,13 @@ async def test_what_most_needs_a_look_comes_first_and_then_keeps_its_place(root,
         assert "z.md" in ticked(root)
         assert [row.folder for row in listed(user, "folders").items] == folders
         assert listed(user, "notes").current == "z.md"
+
+
+async def test_the_nearest_folder_of_a_note_left_in_place_takes_one_key(root, monkeypatch):
+    monkeypatch.setattr("note_archiver.plan.model.FAINT", 1)
+    write(root, tidy("Garden", "Music") | {"a.md": about("Garden", 90), "z.md": about("Boats", 0)})
+    async with launched(root) as user:
+        await user.does("end", "right")
+        nearest = re.search(r"z\.md.* (\w+)\?", user.screen_text())[1]
+        await user.does("space")
+    assert ticked(root) == {"a.md": "Garden", "z.md": nearest}

@@ -124,11 +124,11 @@ class Resorter:
         self._settled.set()
 
     @property
-    def _will_write(self) -> bool:
+    def will_write(self) -> bool:
         return not self._is_closed and (self._must_sort or bool(self._reshapings))
 
     def _start(self) -> None:
-        if self._will_write:
+        if self.will_write:
             self._settled.clear()
         else:
             self._settled.set()
@@ -137,14 +137,14 @@ class Resorter:
             self._owner.run_worker(self._run(), group="resort")
 
     async def _run(self) -> None:
-        while self._will_write or (self._must_look and not self._is_closed):
+        while self.will_write or (self._must_look and not self._is_closed):
             if self._delay:
                 delay = self._delay
                 self._delay = 0
                 await asyncio.sleep(delay)
                 continue
             await self._work()
-            if not self._will_write:
+            if not self.will_write:
                 self._settled.set()
         self._is_running = False
 

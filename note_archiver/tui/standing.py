@@ -23,10 +23,10 @@ def standing(line: Line) -> Standing:
     return Standing("sure" if known and known.sure else "likely", "dim")
 
 
-def need_of_a_look(line: Line) -> tuple[bool, bool, float]:
+def need_of_a_look(line: Line) -> tuple[bool, bool, str, float]:
     """A sort key: the unsure first, then the least likely, and the user's own last."""
-    if line.folder is None:  # those that nearly found a folder are the quickest to settle
-        return False, False, -line.known.confidence if line.known else 0.0
+    if line.folder is None:  # together by their nearest folder, so that they are quick to look through
+        return False, not line.guess, line.guess or "", -line.known.confidence if line.known else 0.0
     if line.is_users:
-        return True, False, 0.0
-    return False, line.item.ticked, line.known.confidence if line.known else 0.0
+        return True, False, "", 0.0
+    return False, line.item.ticked, "", line.known.confidence if line.known else 0.0

@@ -89,8 +89,9 @@ class Browse(Vertical, SessionWidget):
 
     def tell(self, news: News) -> None:
         self.news = news
-        self._status.show(News(self._finder.status) if news == News() else news)
-        self._hits.refresh()
+        shows_status = news == News() or not self._finder.is_ready
+        self._status.show(News(self._finder.status) if shows_status else news)
+        self._hits.repaint()
 
     def action_search(self) -> None:
         self._input.focus()

@@ -48,6 +48,7 @@ class DryRun(Vertical, SessionWidget):
             preview = archiver.preview()
             return Compiled(archiver, preview, Described.of(preview.changes))
 
+        self._compiled = None
         has_plan = self.session.has_plan()
         job = Job("Dry run", compile_plan)
         self._compiled = await self.app.push_screen_wait(job) if has_plan else None

@@ -50,6 +50,7 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         self._news = NewsLine(INVITATION)
         self._search = Input(placeholder="Search the notes of the plan", id="search", compact=True)
         self._listed_for: str | View | None = View.NOTHING  # the folder under the cursor when the notes were listed
+        self._wants_followed = False  # as soon as the re-sort is done
         self.resorter: Resorter | None = None
 
     def compose(self) -> ComposeResult:
@@ -105,6 +106,9 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         self.query_one(f"#{name}").focus()
 
     def action_followed(self) -> None:
+        self._wants_followed = bool(self.resorter and self.resorter.will_write)
+        if self._wants_followed:
+            return
         last = self.resorter.last if self.resorter else None
         changes = (last.changes if last.is_own_step else last.followed) if last else []
         if changes:
@@ -188,6 +192,8 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
             self._redraw(next((row.folder for row in self._folders.items if row.folder in new), None), afresh=True)
         elif update is not Update.NEWS:
             self._redraw()
+        if self._wants_followed:
+            self.action_followed()
 
     def _redraw(self, go_to: str | None = None, *, afresh: bool = False) -> None:
         """`afresh` lets the notes fall into order again."""

@@ -25,8 +25,8 @@ from note_archiver.tui.widgets.rows import fitted
 from note_archiver.tui.widgets.top_bar import TopBar
 
 OPTIONS = 9
-RECENT = 5  # answers, by which to judge whether more are worth it
-LITTLE = 0.01  # of all notes. If the recent answers move no more than this, or one note each, the plan has settled.
+RECENT = 8  # answers, by which to judge whether more are worth it
+LITTLE = 0.01  # of all notes. If the recent answers move no more than this, or half a note each, little is left.
 KEYS = (
     ("m", "move", "other or new folder"),
     ("x", "leave", "leave in place"),
@@ -83,6 +83,7 @@ class Walk(Dialog[bool], SessionWidget):
         self._resorter.listeners.append(self._updated)
         self._folders.load(self._editor)
         self._ask(self._next_question())
+        self._show_progress()
 
     def on_unmount(self) -> None:
         self._resorter.listeners.remove(self._updated)
@@ -118,6 +119,7 @@ class Walk(Dialog[bool], SessionWidget):
                 if self._passed[-1].is_answered:
                     self._resorter.step_back()
                 self._ask(self._passed.pop().question)
+                self._show_progress()
 
     def _moved(self, folder: str | None) -> None:
         if self._question and folder is not None:
@@ -172,7 +174,6 @@ class Walk(Dialog[bool], SessionWidget):
             view.empty = "No question is left." if self._resorter.has_studied else "Studying the notes…"
             view.show_note(None)
         self._show_options()
-        self._show_progress()
 
     def _show_options(self) -> None:
         """In three rows, whatever their number, so that the note above keeps its size."""
@@ -185,7 +186,7 @@ class Walk(Dialog[bool], SessionWidget):
     def _show_progress(self) -> None:
         counts = [passed.followed for passed in self._passed if passed.is_answered]
         recent = sum(counts[-RECENT:])
-        is_little = recent <= max(RECENT, LITTLE * len(self._editor.placed))
+        is_little = recent <= max(RECENT / 2, LITTLE * len(self._editor.placed))
         if len(counts) >= RECENT and is_little:
             words = f"The last {RECENT} answers moved {plural(recent, 'other note')}: more will change little."
             progress = Content.styled(words, "bold $text-success")

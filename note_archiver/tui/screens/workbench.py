@@ -145,6 +145,8 @@ class Workbench(Screen[None], SessionWidget):
         editor = self._review.editor
         refine = keep_decisions and self.session.has_plan() and editor is not None and editor.has_decisions
         scope = replace(self.session.scope, refine=refine)
+        if self._review.has_plan:  # folders that were typed for a plan that then failed
+            scope = replace(scope, into=())
         if opened := await self.app.push_screen_wait(opening(self.session, scope)):
             self.take(opened)
 
