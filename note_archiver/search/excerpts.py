@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import accumulate, islice
 
 from note_archiver.notes.syntax.front_matter import body_start
@@ -15,7 +16,8 @@ from note_archiver.search.texts import Text
 SHOWN = 200  # characters
 SHOWN_BEFORE = 50  # of them, when the match is far along its line
 NEXT_LINES = 8
-MAX_OCCURRENCES = 200  # of a term are weighed
+MAX_TERMS = 6  # the rarest are looked for
+MAX_OCCURRENCES = 40  # of each
 LINE_MARK = re.compile(r"^[\s>]*+(?:(?:#++|[*+-])\s+|[-=+]{3,}+\s*+$)?")  # of a quote, heading, list or rule
 
 Place = tuple[int, int]  # a line and a column, from 0
@@ -36,10 +38,11 @@ class Excerpts:
         return (self._masked.count("\n", 0, len(self._masked) - len(body)) if body else 0), 0
 
     def densest(self, weights: Mapping[str, float]) -> tuple[Place, float]:
-        """Where most of these terms stand together, and their share of the whole weight."""
+        """Where most of these terms stand together, and their share of the weight."""
         scores: Counter[Place] = Counter()
         first_columns: dict[Place, int] = {}
-        for term in sorted(filter(weights.get, weights), key=weights.__getitem__, reverse=True):
+        rarest = sorted(filter(weights.get, weights), key=weights.__getitem__, reverse=True)[:MAX_TERMS]
+        for term in rarest:
             stretches = set()
             for found in islice(_pattern(term).finditer(self._normalised), MAX_OCCURRENCES):
                 line, column = self.place(found.start())
@@ -50,7 +53,7 @@ class Excerpts:
         if not scores:
             return self.opening(), 0.0
         [(best, score)] = scores.most_common(1)
-        return (best[0], first_columns[best]), score / sum(weights.values())
+        return (best[0], first_columns[best]), score / sum(weights[term] for term in rarest)
 
     def at(self, place: Place) -> str:
         """On one line, and with what follows if there is room."""
@@ -63,6 +66,7 @@ class Excerpts:
         return text if len(text) <= SHOWN else text[:SHOWN].rstrip() + "…"
 
 
+@lru_cache(maxsize=256)
 def _pattern(term: str) -> re.Pattern[str]:
     """A stem is the start of its words, but for a last `i` that was a `y`."""
     if not WORD.match(term):

@@ -17,6 +17,7 @@ LAST_ID = 2**64 - 1  # ends each row, so that bisecting never leaves it
 MAX_KIN = 4  # terms of one note are counted
 SHORTEST_STEM = 3  # bytes
 SAMPLE_ENTRIES = 300_000
+RECENT_TERMS = 100
 
 
 def words_row(name: str, text: Text) -> bytes:
@@ -51,6 +52,7 @@ class WordIndex:
         self._places = entries["places"]
         self._sizes = np.fromiter(map(len, rows), np.intp, len(rows)) // ENTRY.itemsize
         self._starts = np.cumsum(self._sizes) - self._sizes
+        self._recent: dict[int, Rows] = {}
         lengths = np.add.reduceat(self._counts, self._starts, dtype=np.uint32) + 1.0
         relative = lengths * len(rows) / max(lengths.sum(), 1)
         self._damping = tuning.SATURATION * (1 - tuning.LENGTH_DISCOUNT + tuning.LENGTH_DISCOUNT * relative)
@@ -62,7 +64,7 @@ class WordIndex:
         """Whether each note has all of these."""
         found = np.ones(len(self), bool)
         for wanted in set(ids):
-            found &= self._ids[self._bisect(wanted)] == np.uint64(wanted)
+            found &= self._ids[self._positions(wanted)] == np.uint64(wanted)
         return found
 
     def scores(self, wanted: Iterable[str], unfinished: str = "") -> tuple[Matrix, dict[str, float]]:
@@ -110,7 +112,7 @@ class WordIndex:
         counts = np.zeros(len(self))
         places = np.zeros(len(self), np.uint8)
         notes = np.arange(len(self))
-        positions = self._bisect(least)
+        positions = self._positions(least)
         for _ in range(MAX_KIN):
             within = self._ids[positions] <= np.uint64(greatest)
             notes = notes[within]
@@ -127,6 +129,15 @@ class WordIndex:
 
     def _idf(self, frequency: int) -> float:
         return log(1 + max(len(self) - frequency + 0.5, 0.5) / (frequency + 0.5))
+
+    def _positions(self, wanted: int) -> Rows:
+        """They are kept, since each key of a query asks for most of the same terms."""
+        positions = self._recent.get(wanted)
+        if positions is None:
+            if len(self._recent) >= RECENT_TERMS:
+                self._recent = {}
+            positions = self._recent[wanted] = self._bisect(wanted)
+        return positions
 
     def _bisect(self, wanted: int) -> Rows:
         """For each note, the position of its first term that is not less than this."""
