@@ -24,7 +24,6 @@ from note_archiver.moving.corrections import History
 from note_archiver.moving.mover import Mover
 from note_archiver.notes.git_dates import GitLog
 from note_archiver.notes.hubs import hubs
-from note_archiver.notes.ignoring import IgnorePatterns
 from note_archiver.notes.names import lineage, parent
 from note_archiver.notes.note import Note, Reading, is_document
 from note_archiver.notes.sandbox import Sandbox
@@ -61,8 +60,8 @@ class Pipeline:
         self.corrections = Corrections()
         self._journal = mover.journal
         self._git = GitLog(sandbox.root)
-        self.selector = self._new_selector()
         self.store = Store(sandbox, state)
+        self.selector = self._new_selector()
         self._index = NoteIndex(sandbox, self.store)
 
     def list_files(self, *, everything: bool = False) -> None:
@@ -78,7 +77,7 @@ class Pipeline:
     def read_notes(self) -> None:
         """Read the notes that are new or changed, and see what the user did with those that we moved."""
         settings = self._settings()
-        self.store.refresh(self.listing, IgnorePatterns(self._sandbox, settings, self.listing).ignores)
+        self.selector.catalogue.refresh_index()
         self.reading = self._index.read(
             self.survey.loose, self.survey.filed, settings.candidate_encodings, self._report
         )
@@ -150,7 +149,7 @@ class Pipeline:
 
     def _new_selector(self) -> Selector:
         settings = self._settings()
-        catalogue = Catalogue(self._sandbox, settings, self.listing, self._state, self._git, self._report)
+        catalogue = Catalogue(self._sandbox, settings, self.listing, self.store, self._state, self._git, self._report)
         return Selector(catalogue, self.survey, settings.rules, self._journal, self._vault)
 
     def _situation(self) -> "Situation":

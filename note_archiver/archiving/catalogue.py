@@ -1,25 +1,23 @@
 """The facts and dates of a folder's notes. Filed notes come from the index, so only changed ones are read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from note_archiver import cache
 from note_archiver.errors import Unreadable
 from note_archiver.events import Report, counted
+from note_archiver.index.staleness import code_version
 from note_archiver.index.store import Kind, Store
 from note_archiver.moving.link_edits import originals
-from note_archiver.notes import facts
 from note_archiver.notes.dates import Dated, Dates
-from note_archiver.notes.facts import Facts
+from note_archiver.notes.facts import Facts, blob_ids
 from note_archiver.notes.git_dates import GitLog
 from note_archiver.notes.ignoring import IgnorePatterns
 from note_archiver.notes.note import Note, Reader
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Listing
-from note_archiver.notes.secrets import is_all_secret
 from note_archiver.reasons.stages import Stage
 from note_archiver.settings import Settings
 
@@ -56,7 +54,7 @@ class Record:
         if self.note is None:
             return self.facts
         with suppress(Unreadable):
-            return Facts(self.facts.properties, blobs=facts.blob_ids(self.catalogue.sandbox.read(self.path)))
+            return Facts(self.facts.properties, blobs=blob_ids(self.catalogue.sandbox.read(self.path)))
         return self.facts
 
 
@@ -64,16 +62,23 @@ class Catalogue:
     """Of the files in one listing."""
 
     def __init__(
-        self, sandbox: Sandbox, settings: Settings, listing: Listing, state: Path, git: GitLog, report: Report
+        self,
+        sandbox: Sandbox,
+        settings: Settings,
+        listing: Listing,
+        store: Store,
+        state: Path,
+        git: GitLog,
+        report: Report,
     ) -> None:
         self.sandbox = sandbox
         self.listing = listing
         self.reader = Reader(sandbox, settings.candidate_encodings)
         self.dates = Dates(listing, git, lambda: originals(state))
         self._settings = settings
-        self._state = state
+        self._store = store
+        self._is_refreshed = False
         self.report = report
-        self._kind = Kind("facts", f"{facts.VERSION} {cache.VERSION} {settings.encodings}")
         self._records: dict[str, Record] = {}
 
     @cached_property
@@ -83,13 +88,10 @@ class Catalogue:
     def records(self, paths: Collection[str]) -> dict[str, Record]:
         """Of those that can be read. Ignored notes are not."""
         new = [path for path in paths if path not in self._records and not self.patterns.ignores(path)]
-        for path in filter(is_all_secret, new):  # the index must hold nothing of these
-            with suppress(Unreadable):
-                self._records[path] = Record(path, Facts.unpack(self._study(path, self.sandbox.read(path))), self)
-        if stored := [path for path in new if not is_all_secret(path)]:
-            rows = self._store.fill(
-                self._kind, stored, self._study, lambda unread: counted(unread, Stage.READING(), self.report)
-            )
+        if new:
+            kind = Kind("facts", f"{code_version()} {self._settings.encodings}")
+            self.refresh_index()
+            rows = self._store.fill(kind, new, self._study, self._counted)
             self._records |= {path: Record(path, Facts.unpack(row), self) for path, row in rows.items()}
         return {path: self._records[path] for path in paths if path in self._records}
 
@@ -98,11 +100,14 @@ class Catalogue:
         record = self._records.get(path)
         return record.changed if record else self.dates.changed(path, Facts())
 
-    @cached_property
-    def _store(self) -> Store:
-        store = Store(self.sandbox, self._state)
-        store.refresh(self.listing, self.patterns.ignores)
-        return store
+    def refresh_index(self) -> None:
+        """Once for the listing."""
+        if not self._is_refreshed:
+            self._store.refresh(self.listing, self.patterns.ignores)
+            self._is_refreshed = True
+
+    def _counted(self, paths: list[str]) -> Iterable[str]:
+        return counted(paths, Stage.READING(), self.report)
 
     def _study(self, path: str, data: bytes) -> bytes:
         return Facts.of(Note.of(path, self.reader.text_of(path, data)), data).pack()

@@ -107,10 +107,9 @@ class Retiring:
         evidence = Evidence.of_date(latest.path, changed)
         ticked = self._is_asked and obstacle is None
         entry = self._entry(path, evidence, obstacle or Retired.STALE(), ticked=ticked, confidence=STALE_CONFIDENCE)
-        if path.endswith("/"):  # its finished notes keep their own lines only while it stays
-            inside = [other for other in found.entries if other.startswith(path)]
-            for other in inside if ticked else ():
-                del found.entries[other]
+        if ticked and path.endswith("/"):  # its finished notes go with it
+            for inside in [other for other in found.entries if other.startswith(path)]:
+                del found.entries[inside]
         found.add(entry, latest)
 
     def _entry(self, path: str, evidence: Evidence, reason: Reason, *, ticked: bool, confidence: float) -> Entry:

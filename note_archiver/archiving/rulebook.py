@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from note_archiver.archiving.archive_folder import is_archive
@@ -55,7 +55,8 @@ class Rulebook:
         if is_folder and f"{folded(folder)}/".startswith(folded(path)):
             return None  # as `Projects/{title}` would have it: it is there already
         evidence = evidence_for(record, first.rule) or (Evidence(record.path, "rule", ""),)
-        return Entry(path, folder, True, True, 1, reason=Placed.RULE(), by="rule", evidence=evidence)
+        entry = Entry(path, folder, ticked=True, sure=True, confidence=1, by="rule")
+        return replace(entry, reason=Placed.RULE(), evidence=evidence)
 
     def remarks(self, records: Collection[Record], *, of_filed: bool) -> Iterator[Reason]:
         """On what may be misspelt. `records` are the filed or the loose notes that the rules were tried on."""

@@ -26,7 +26,7 @@ class Selector:
     def __init__(
         self, catalogue: Catalogue, survey: Survey, rules: Sequence[Rule], journal: Journal, vault: Vault
     ) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self._survey = survey
         self._rules = rules
         self._vault = vault
@@ -47,14 +47,14 @@ class Selector:
         plan.known |= self._directed.known()
         plan.remarks += self._own_rulebook.remarks(self._loose.values(), of_filed=False)
         if scope.rename:
-            drop_export_ids(plan, self._catalogue, self._survey)
+            drop_export_ids(plan, self.catalogue, self._survey)
 
     def for_loose(self, note: Note) -> Entry | None:
         """Where a rule sends this note, or else the project that it names."""
         if note.path not in self._loose:
             needs_facts = any(rule.property or rule.older_than or "{" in rule.folder for rule in self._rules)
             facts = Facts.of(note) if needs_facts or self._may_name_project(note) else Facts()
-            record = Record(note.path, facts, self._catalogue, note)
+            record = Record(note.path, facts, self.catalogue, note)
             self._loose[note.path] = record
             if entry := self._own_rulebook.entry_for(record, is_loose=True) or self._projects.entry_for(record):
                 self._directed.add(entry, record)
@@ -73,11 +73,11 @@ class Selector:
         for folder, record in sorted(own.items()):
             self._add_ruled(f"{folder}/", record, rulebook, found)
 
-        reached = set(filter(rulebook.reaches, self._catalogue.listing.folders))
-        archived = [path for path in self._catalogue.listing.files if parent(path) in survey.archives and is_note(path)]
+        reached = set(filter(rulebook.reaches, self.catalogue.listing.folders))
+        archived = [path for path in self.catalogue.listing.files if parent(path) in survey.archives and is_note(path)]
         own_paths = {record.path for record in own.values()}
         paths = [path for path in (*survey.filed, *archived) if parent(path) in reached and path not in own_paths]
-        records = self._catalogue.records(paths)
+        records = self.catalogue.records(paths)
         for path, record in records.items():
             self._add_ruled(path, record, rulebook, found)
         found.remarks += rulebook.remarks([*own.values(), *records.values()], of_filed=True)
@@ -86,7 +86,7 @@ class Selector:
     def to_archive(self, older_than: str = "") -> Selection:
         """What is finished or stale. The user's rules for filed notes come first."""
         found = self.for_filed()
-        Retiring(self._catalogue, self._survey, self._projects, self._returns, self._vault, older_than).add_to(found)
+        Retiring(self.catalogue, self._survey, self._projects, self._returns, self._vault, older_than).add_to(found)
         return found
 
     def _add_ruled(self, path: str, record: Record, rulebook: Rulebook, found: Selection) -> None:
@@ -96,8 +96,8 @@ class Selector:
         if entry is None:
             return
         if path.endswith("/") and entry.ticked:
-            files = [file for file in self._catalogue.listing.files if file.startswith(path)]
-            if obstacle := folder_obstacle(files, record.path, self._catalogue):
+            files = [file for file in self.catalogue.listing.files if file.startswith(path)]
+            if obstacle := folder_obstacle(files, record.path, self.catalogue):
                 entry = replace(entry, ticked=False, sure=False, reason=obstacle)
         found.add(self._returns.respecting(entry, record.path), record)
 
@@ -106,7 +106,7 @@ class Selector:
         return self._rulebook(self._rules)
 
     def _rulebook(self, rules: Sequence[Rule]) -> Rulebook:
-        return Rulebook(rules, self._catalogue.listing, self._survey)
+        return Rulebook(rules, self.catalogue.listing, self._survey)
 
     def _may_name_project(self, note: Note) -> bool:
         """At little cost, since it is asked of every loose note."""

@@ -11,7 +11,6 @@ from note_archiver.notes.privacy import why_not_sorted
 from note_archiver.notes.properties import Properties, properties_of
 from note_archiver.notes.secrets import mask_note
 
-VERSION = 1  # raise it when facts are worked out differently
 MAX_VALUE = 200  # characters
 OPEN_TASK = re.compile(r"^[ \t]*+(?:[-*+] \[ \] |\*+ TODO |☐)", re.MULTILINE)
 

@@ -121,11 +121,8 @@ class Watcher:
             self._filer.check_folder()
         loose = self._loose.look(self._filer.pipeline.survey.inboxes)
         ruled = self._filer.ruled
-        if (
-            ruled.needs_update(self._loose.reached)
-            or self._last_seen - loose.keys()
-            or time.monotonic() > self._refresh_due
-        ):
+        needs_update = ruled.needs_update(self._loose.reached)
+        if needs_update or self._last_seen - loose.keys() or time.monotonic() > self._refresh_due:
             self._refresh()
         self._last_seen = set(loose)
         undecided = self._state.undecided(loose | ruled.versions(self._loose.reached))
