@@ -271,6 +271,8 @@ def test_a_daily_note_is_named_by_a_date_alone():
     "name",
     [
         "K8s",
+        "12306",
+        "AAA",
         "EC2",
         "ec2",
         "i18n",

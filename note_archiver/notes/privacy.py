@@ -25,15 +25,28 @@ DIARY_TITLE = re.compile(
     """,
     re.VERBOSE,
 )
-DIARY_OPENING = re.compile(r"\W*(?:dear (?:diary|journal)|liebes tagebuch|[亲親][爱愛]的日[记記]|日[记記][\W\d])")
-KIND_PROPERTY = re.compile(  # as YAML, Org and Logseq write it
-    r"^[#+:\- ]{0,4}(?:type|kind|(?:note|file)[_ -]?(?:type|class)|class|cssclass(?:es)?|template|layout|(?:file)?tags"
-    r"|category|[类類]型|分[类類]|[标標][签籤])[:：]+(.*(?:\n *- .*)*)",
-    re.MULTILINE,
+DIARY_OPENING = re.compile(
+    r"""
+    \W* (?: dear[ ](?:diary|journal) | liebes[ ]tagebuch | [亲親][爱愛]的日[记記]
+          | 日[记記][\W\d] )    # but not 日记本
+    """,
+    re.VERBOSE,
+)
+KIND_PROPERTY = re.compile(
+    r"""
+    ^ [#+:\- ]{0,4}    # as YAML, Org and Logseq write it
+    (?: type | kind | (?:note|file)[_ -]?(?:type|class) | class | cssclass(?:es)? | template | layout
+      | (?:file)?tags | category | [类類]型 | 分[类類] | [标標][签籤] )
+    [:：]+ ( .* (?: \n[ ]*-[ ].* )* )    # its value, or a list of them
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 DIARY_PROPERTY = re.compile(
-    r"^(?:(?:mood|心情|journal[_-](?:date|start-date))[:：]|(?:journal|diary)::? *(?:true|yes|daily|personal)\b)",
-    re.MULTILINE,
+    r"""
+    ^ (?: (?: mood | 心情 | journal[_-](?:date|start-date) ) [:：]
+        | (?:journal|diary) ::? [ ]* (?:true|yes|daily|personal)\b )
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 
 

@@ -88,8 +88,14 @@ NOT_IN_SEED = {"the", "and", "for", "with", "are", "was", "not", "from", "but", 
 
 TOKEN = re.compile(r"(?<![!-~])(?=[!-/:-~]*+[0-9])[!-~]{8,}")  # with a digit in it
 PIECE = re.compile(r"[\w+/!@#$%^&*-]{8,}", re.ASCII)  # of a token, between its brackets, quotes and dots
-NOT_A_VALUE = re.compile(  # an address, a link, a file or a formula
-    r"://|\]\(|\[\[|!\[|www\.|src=|\.(?:png|jpe?g|gif|svg|webp|pdf|md|com|org)\b|\\[a-z]{2}|^\$|[_^]\{"
+NOT_A_VALUE = re.compile(
+    r"""
+      :// | www\.                                           # an address
+    | \]\( | \[\[ | !\[ | src=                              # a link
+    | \.(?:png|jpe?g|gif|svg|webp|pdf|md|com|org)\b         # a file or a site
+    | \\[a-z]{2} | ^\$ | [_^]\{                             # a formula
+    """,
+    re.VERBOSE,
 )
 KNOWN_KEY = re.compile(
     r"""

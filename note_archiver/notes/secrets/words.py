@@ -58,7 +58,14 @@ HINTS = (
 
 # Labels of secrets that may go on over several lines.
 MANY_VALUES = re.compile(
-    r"(?:(?<!token)(?<!secret)(?<!pas)s|phrase|seed|mnemonic|助[记記][词詞]|(?:用|[复復]|原)代?[码碼]|密保|question)$"
+    r"""
+    (?: (?<!token)(?<!secret)(?<!pas) s    # a plural
+      | phrase | seed | mnemonic | 助[记記][词詞]
+      | (?:用|[复復]|原)代?[码碼]             # backup and recovery codes
+      | 密保 | question
+    )$
+    """,
+    re.VERBOSE,
 )
 # Weak labels that are clear enough when they stand as a heading.
 WEAK_HEADING = re.compile(r"pins?|log-?in|wi-?fi|wlan|secrets|tokens?|seed|mnemonic|2fa|[帐账帳賬][号號]")
