@@ -112,11 +112,20 @@ def test_keeps_labels_flags_and_date_count(root):
 
 
 def test_notions_lines_are_tags_and_dates(root):
-    page = (
-        "# Gate\r\n\r\nCreated: February 9, 2019 8:05 PM\r\nTags: errands, home\r\n\r\nTwo hinges and some primer.\r\n"
-    )
+    header = "Cost (€): 12\r\nCreated: February 9, 2019 8:05 PM\r\nTags: errands, home\r\n"
+    page = f"# Gate\r\n\r\n{header}\r\nTwo hinges and some primer.\r\n"
     write(root, {f"Gate {ID}1.md": page} | rules('tag = "home", folder = "{year}-{month}"'))
     assert ticked(root) == {f"Gate {ID}1.md": "2019-02"}
+
+
+def test_notions_table_of_properties_counts_too(root):
+    page = """<html><head><title>Gate</title></head><body><header><h1>Gate</h1><table class="properties"><tbody>
+        <tr class="property-row"><th><span class="icon"><svg></svg></span>Created</th>
+        <td><time>@February 9, 2019 8:05 PM</time></td></tr><tr class="property-row"><th>Tags</th>
+        <td><span class="selected-value">errands</span><span class="selected-value">home</span></td></tr>
+        </tbody></table></header><p>Two hinges and some primer.</p></body></html>"""
+    write(root, {f"Gate {ID}1.html": page} | rules('tag = "home", folder = "{year}-{month}"'))
+    assert ticked(root) == {f"Gate {ID}1.html": "2019-02"}
 
 
 def test_rename_drops_notions_ids_and_keeps_links(root):

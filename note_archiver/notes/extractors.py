@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from note_archiver.errors import Unreadable
-from note_archiver.notes.keep import keep_properties
+from note_archiver.notes.exports import exported_properties
 from note_archiver.notes.text import decode
 from note_archiver.reasons.contents import DocumentFault
 
@@ -144,7 +144,7 @@ def _web_page(data: bytes) -> Pieces:
     from selectolax.lexbor import LexborHTMLParser
 
     source = HTML_PICTURE.sub("", decode(data))[:MAX_HTML]
-    properties = keep_properties(source)
+    properties = exported_properties(source)
     # Only the line breaks of blocks matter, and an HTML parser is quadratic in how deeply they nest.
     source = HTML_BLOCK_TAG.sub("\n<br", source)
     source = HTML_CELL_TAG.sub(" <br", source)

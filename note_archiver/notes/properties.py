@@ -9,12 +9,15 @@ Properties = dict[str, list[str]]  # by lower-case key
 
 EXPORT_HEADER = re.compile(
     r"""
-    \A \ufeff? \#[ ] .*+ \n (?: \r?\n )?                            # Notion's title,
-    (?P<lines> (?: \w [\w ]{0,29}+ (?: :[ ] | ： ) .*+ \n? )++ )    # and right below it, `Tags: work, tax`
+    \A \ufeff? \#[ ] .*+ \n (?: \r?\n )?        # Notion's title, and right below it
+    (?P<lines> (?:
+        (?! [-*>\#|`\[!\s] ) [^\n:：]{1,40}+      # a name that opens no list, quote or link,
+        (?: :[ ] | ： ) .*+ \n?                   # with its value: `Tags: work, tax`
+    )++ )
     """,
     re.VERBOSE,
 )
-HEADER_LINE = re.compile(r"^([\w ]++)(?:: |：)(.*)", re.MULTILINE)
+HEADER_LINE = re.compile(r"^([^\n:：]++)(?:: |：)(.*)", re.MULTILINE)
 FIELD = re.compile(
     r"""
     ^ (?: \#\+ (?P<keyword> \w++ ) :          # Org
