@@ -47,6 +47,8 @@ class OpenPlan:
         self._reader = reader
         self.folders: dict[str | None, list[Item]] = {}
         self._placed: dict[str, tuple[str | None, Item]] | None = None
+        self._doubts: dict[Section, list[Line]] = {}  # kept, since an edit replaces few sections
+        self._doubts_by: Mapping[str, Entry] | None = None  # the entries that they were found with
         self._problems: dict[str, str | None] = {}
         self.problem: str | None = None  # with a folder that was typed by hand
         self.reload()
@@ -89,8 +91,14 @@ class OpenPlan:
 
     def doubtful(self) -> list[Line]:
         """Unticked, and not known to be so by the user's own choice."""
-        unticked = self.lines(lambda folder, item: folder is not None and not item.ticked)
-        lines = [self.line(item, folder) for folder, item in unticked]
+        sections = [section for section in self.state.document.sections if section.folder is not None]
+        known = self._doubts if self._doubts_by is self.state.entries else {}
+        self._doubts = {each: known[each] if each in known else self._doubts_in(each) for each in sections}
+        self._doubts_by = self.state.entries
+        return [line for lines in self._doubts.values() for line in lines]
+
+    def _doubts_in(self, section: Section) -> list[Line]:
+        lines = [self.line(item, section.plain_folder) for item in section.items if not item.ticked]
         return [line for line in lines if not line.is_users] if self.state.baseline.lines else lines
 
     def description(self, folder: str) -> str:

@@ -1,6 +1,7 @@
 """Search for the TUI: the index is kept up in the background, and only the latest question is answered."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 ENCODING = "Words are found already. Meaning joins in as the notes are read…"
-SLICE = 1.0  # seconds of encoding, between which it may be paused
+SLICE = 0.5  # seconds of encoding, between which it may be paused
+QUIET = 0.7  # seconds after a key in which nothing is encoded, so that the search has the processor
 
 
 class Latest(Generic[T]):
@@ -59,6 +61,7 @@ class Finder:
         self._must_encode = False
         self._is_running = False
         self._is_closed = False
+        self._quiet_until = 0.0
 
     @cached_property
     def searcher(self) -> "Searcher":
@@ -76,6 +79,9 @@ class Finder:
             self._is_running = True
             self._owner.run_worker(self._keep_up(), group="search")
 
+    def give_way(self) -> None:
+        self._quiet_until = time.monotonic() + QUIET
+
     def pause(self) -> None:
         self._must_encode = False
 
@@ -89,6 +95,9 @@ class Finder:
                     self._must_refresh = False
                     await asyncio.to_thread(lambda: self.searcher.refresh())
                     self.is_ready = True
+                elif time.monotonic() < self._quiet_until:
+                    await asyncio.sleep(0.1)
+                    continue
                 elif await asyncio.to_thread(self.searcher.encode, SLICE) and not self._must_refresh:
                     self._must_encode = False
                 remarks = " ".join(map(str, self.searcher.remarks()))

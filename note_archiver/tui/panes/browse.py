@@ -135,6 +135,7 @@ class Browse(Vertical, SessionWidget):
 
     @on(Input.Changed)
     def _typed(self) -> None:
+        self._finder.give_way()
         self.tell(News())
         self._limit = RESULTS
         self._look(from_top=True)

@@ -135,6 +135,7 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
 
     @on(Input.Changed)
     def _searched(self, event: Input.Changed) -> None:
+        self._finder.give_way()
         self._look_for(event.value)
 
     @on(Input.Submitted)
