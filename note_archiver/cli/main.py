@@ -18,6 +18,8 @@ def main() -> None:
     # Notes become many small objects with few cycles. Sweeping them, as they are made and at exit, is wasted time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Our matrices are small. Threads that wait for each other cost more than they save, above all on a busy computer.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if _asks_for_tui(arguments):
         from note_archiver.cli.launch import open_tui

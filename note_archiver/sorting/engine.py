@@ -102,10 +102,9 @@ class Engine:
         other._take_loose(new_rows[len(changed) :])
         return other
 
-    @property
-    def record(self) -> Reason | None:
+    def _record(self) -> Reason | None:
         """How often sure is right. Withheld where our own plan placed most of the notes."""
-        placed_by_us = sum(path in self.corrections.approved for path in self.collection.paths[self.filed])
+        placed_by_us = len(self.corrections.approved.intersection(self.collection.paths[self.filed]))
         if self.filer is None or placed_by_us > len(self.filed) / 2:
             return None
         return self.filer.calibration.record
@@ -170,6 +169,7 @@ class Engine:
         return entries, questions
 
     def _take_loose(self, rows: Rows) -> None:
+        self.record = self._record()
         self.loose = LooseNotes(self.collection, rows, self.filed)
         self._classifier = Classifier(self.loose, self.filer, self.corrections.rejected)
         self._entries = [Entry(path) for path in self.loose.paths]
