@@ -8,7 +8,7 @@ from pathlib import Path
 
 from note_archiver.state import cache_dir
 
-VERSION = 13  # older ones held the text of notes
+VERSION = 14  # a file of any other version is deleted
 MAX_ROWS = 200_000
 BATCH = 500
 

@@ -26,7 +26,7 @@ from note_archiver.sorting.naming.renaming import renamed
 from note_archiver.sorting.text.nouns import nouns
 from note_archiver.sorting.text.passages import quotable
 from note_archiver.sorting.text.phrases import phrases
-from note_archiver.sorting.text.profile import profile
+from note_archiver.sorting.text.profile import Profile, profile
 from note_archiver.sorting.text.subjects import subjects
 from note_archiver.sorting.text.words import language_of
 from note_archiver.sorting.topics.pairwise import cluster_pairwise
@@ -249,7 +249,7 @@ def test_a_cache_from_another_version_is_removed(root):
 )
 def test_an_untitled_note_is_named_by_its_opening(words, name):
     note = Note("a1.md", words, "")
-    assert renamed(Entry(note.path, title=profile(note).title), note).rename == name
+    assert renamed(Entry(note.path, title=Profile(profile(note)).wording.title), note).rename == name
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def test_a_note_with_no_prose_is_quoted_by_its_most_telling_line(words, quote):
 
 
 def test_a_section_under_front_matter_is_no_title():
-    assert profile(Note("Kyoto.md", "---\ntype: city\n---\n## Trips\n", "")).title == ""
+    assert Profile(profile(Note("Kyoto.md", "---\ntype: city\n---\n## Trips\n", ""))).wording.title == ""
 
 
 def test_an_encoder_folder_that_is_missing_is_called_that(samples, monkeypatch, tmp_path):

@@ -140,7 +140,7 @@ class Engine:
             if path in among
             and path not in scheme.answers
             and not placements.ticked[place]
-            and self.collection.profiles[self.loose.rows[place]].quotes
+            and self.collection.profiles[self.loose.rows[place]].wording.quotes
             and not self._ruled[place]
         ]
         guesses = {place: placements.folders[place] for place in unplaced}

@@ -24,16 +24,16 @@ def with_quotes(
     for folder, places in places_by_folder.items():
         typical = even_sample(np.array(members.get(folder) or rows[places]), tuning.PROBE_NOTES)
         term_weights = column_sums(collection.vectors.words[typical])
-        profiles = [collection.profiles[row] for row in rows[places]]
+        wordings = [collection.profiles[row].wording for row in rows[places]]
 
         # All the folder's passages are weighed in one step, since a step for each would be slow.
-        passages = [ids for profile in profiles for ids in profile.quote_ids]
+        passages = [ids for wording in wordings for ids in wording.quote_ids]
         columns = collection.vocabulary.columns([term for ids in passages for term in ids])
         passage_of_term = np.repeat(np.arange(len(passages)), [len(ids) for ids in passages])
         weights = iter(np.bincount(passage_of_term, term_weights[columns], len(passages)).tolist())
-        for place, profile in zip(places, profiles, strict=True):
-            ranked = [(next(weights) * tuning.LATER_QUOTE**order, quote) for order, quote in enumerate(profile.quotes)]
-            quoted[place] = _quoted(entries[place], profile.title, ranked)
+        for place, wording in zip(places, wordings, strict=True):
+            ranked = [(next(weights) * tuning.LATER_QUOTE**order, quote) for order, quote in enumerate(wording.quotes)]
+            quoted[place] = _quoted(entries[place], wording.title, ranked)
     return quoted
 
 

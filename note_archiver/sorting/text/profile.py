@@ -1,10 +1,10 @@
-"""All that the engine needs to know about one note. It depends on that note alone, so it is cached."""
+"""All that the engine needs to know about one note. It depends on that note alone, so it is kept in the index."""
 
 import json
 import re
 from collections import Counter
-from dataclasses import dataclass
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,32 +27,35 @@ CODE_ALIASES = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Wording(NamedTuple):
     title: str
-    language: str
     phrases: Phrases
     opening: str  # what the encoder reads
     quotes: list[str]
     quote_ids: list[list[int]]  # the terms of each quote
-    ids: NDArray[np.uint32]  # the terms of the note
-    weights: NDArray[np.float32]
-
-    def pack(self) -> bytes:
-        words = [self.title, self.language, self.phrases, self.opening, self.quotes, self.quote_ids]
-        return json.dumps(words).encode() + b"\n" + self.ids.tobytes() + self.weights.tobytes()
-
-    @classmethod
-    def unpack(cls, data: bytes) -> "Profile":
-        words, _, numbers = data.partition(b"\n")
-        half = len(numbers) // 2
-        ids = np.frombuffer(numbers[:half], np.uint32)
-        weights = np.frombuffer(numbers[half:], np.float32)
-        return cls(*json.loads(words), ids, weights)  # type: ignore[call-arg]
 
 
-def profile(note: Note) -> Profile:
-    """Made from the masked text alone, so that no secret is quoted, made a name or cached."""
+class Profile:
+    """A view of its packed form. Unpacked, the wording of every note would fill the memory, and few are needed."""
+
+    def __init__(self, packed: bytes) -> None:
+        language, self._wording, numbers = packed.split(b"\n", 2)
+        count = len(numbers) // 8
+        self.language = language.decode()
+        self.ids: NDArray[np.uint32] = np.frombuffer(numbers, np.uint32, count)  # the terms of the note
+        self.weights: NDArray[np.float32] = np.frombuffer(numbers, np.float32, offset=4 * count)
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(*json.loads(self._wording))
+
+    @property
+    def phrases(self) -> Phrases:
+        return self.wording.phrases
+
+
+def profile(note: Note) -> bytes:
+    """Packed. Made from the masked text alone, so that no secret is quoted, made a name or cached."""
     text = note.masked.replace(HIDDEN, "\n")
     parts = outline(text, org=suffix(note.path) == ".org")
     name = _name_as_words(note.path)
@@ -74,16 +77,16 @@ def profile(note: Note) -> Profile:
     title = parts.title[: tuning.QUOTE_BYTES]
     titles = list(filter(None, [name, title])) or quotes[:2]
     labels = parts.tags + linked[: tuning.LABELS_OF_A_KIND] + COMMAND.findall(text)[: tuning.LABELS_OF_A_KIND]
-    return Profile(
+    wording = Wording(
         title=title,
-        language=language,
         phrases=phrases(titles, list(dict.fromkeys(labels)), code_languages, language),
         opening=f"{parts.title or name}. {plain(head, len(head))[: tuning.HEAD_CHARACTERS // 2]}",
         quotes=quotes,
         quote_ids=[sorted(set(map(term_id, terms(quote, language)))) for quote in quotes],
-        ids=np.fromiter(map(term_id, weights), np.uint32, len(weights)),
-        weights=np.fromiter(weights.values(), np.float32, len(weights)),
     )
+    ids = np.fromiter(map(term_id, weights), np.uint32, len(weights))
+    values = np.fromiter(weights.values(), np.float32, len(weights))
+    return b"\n".join([language.encode(), json.dumps(wording).encode(), ids.tobytes() + values.tobytes()])
 
 
 def _name_as_words(path: str) -> str:

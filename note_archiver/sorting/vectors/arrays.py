@@ -27,12 +27,14 @@ def mean_row(rows: Matrix) -> Matrix:
 def centred(rows: Matrix, mean: Matrix) -> Matrix:
     """The direction from the mean to each row. A row of zeros stays so."""
     is_filled = rows.any(axis=1, keepdims=True)
-    return normalised(rows - mean * is_filled)
+    differences = rows - mean
+    differences *= is_filled
+    return normalised(differences)
 
 
 def normalised(rows: Matrix) -> Matrix:
     """Each row scaled to a length of 1."""
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     return np.asarray(rows / np.maximum(lengths, EPSILON))
 
 

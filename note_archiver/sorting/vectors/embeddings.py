@@ -93,7 +93,7 @@ class Embedder:
         rows = self._readable(profiles) if rows is None else rows
         embeddings = np.zeros((len(profiles), self.choice.width), np.float32)
         if len(rows):
-            openings = [profiles[row].opening for row in rows]
+            openings = [profiles[row].wording.opening for row in rows]
             embeddings[rows] = self._memo.of_notes(self._encoder, [notes[row] for row in rows], openings)
         return embeddings
 

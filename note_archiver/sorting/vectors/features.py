@@ -1,6 +1,7 @@
 """What is known of each note (its words, subjects and embedding), and how much each of those counts."""
 
 import copy
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -100,13 +101,13 @@ class Weighting:
         """All views of each note side by side, in one vector."""
         words = self.tf_idf(features)
         views = [
-            (tuning.SUBJECT_SHARE, features.subjects),
-            (tuning.EMBEDDING_SHARE, self.embeddings(features)),
-            (tuning.AFFINITY_SHARE, self.affinities(features)),
+            features.subjects * math.sqrt(tuning.SUBJECT_SHARE),
+            self.embeddings(features) * math.sqrt(tuning.EMBEDDING_SHARE),
+            self.affinities(features) * math.sqrt(tuning.AFFINITY_SHARE),
         ]
         if latent:
-            views.append((tuning.LATENT_SHARE * self.word_weight**2, normalised(latent.project(words))))
-        dense = np.hstack([view * np.sqrt(share) for share, view in views])
-        lengths = np.sqrt(self.word_weight**2 + (dense**2).sum(axis=1))
-        words = sparse.diags((self.word_weight / lengths).astype(np.float32)) @ words
-        return Vectors(words, (dense / lengths[:, None]).astype(np.float32))
+            views.append(normalised(latent.project(words)) * math.sqrt(tuning.LATENT_SHARE * self.word_weight**2))
+        dense = np.hstack(views, dtype=np.float32)
+        lengths = np.sqrt(self.word_weight**2 + np.einsum("ij,ij->i", dense, dense))
+        dense /= lengths[:, None]  # in place, as this is the largest array of all
+        return Vectors(sparse.diags(self.word_weight / lengths) @ words, dense)

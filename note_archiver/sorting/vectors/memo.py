@@ -37,13 +37,14 @@ class Memo:
     def profiles(self, notes: Sequence[Note], report: Report) -> list[Profile]:
         kind = Kind("profiles", code_version() if self._store else "", named=True)
         rows = self._load(kind, notes)
+        missing = [place for place in range(len(notes)) if place not in rows]
         made: dict[int, bytes] = {}
         try:
-            for place in counted([place for place in range(len(notes)) if place not in rows], Stage.STUDYING(), report):
-                rows[place] = made[place] = profile(notes[place]).pack()
+            for place in counted(missing, Stage.STUDYING(), report):
+                rows[place] = made[place] = profile(notes[place])
         finally:  # a cancelled run keeps what it has made
             self._put(kind, notes, made)
-        return [Profile.unpack(rows.pop(place)) for place in range(len(notes))]
+        return [Profile(rows[place]) for place in range(len(notes))]
 
     def of_notes(self, encoder: Encoder, notes: Sequence[Note], openings: Sequence[str]) -> Matrix:
         """A row names the text that it was made from, so it outlasts a new file name that adds no word."""
