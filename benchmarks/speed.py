@@ -65,6 +65,19 @@ def moving(notes):
                 before[command] = cost.seconds
 
 
+def daily(notes):
+    """Twenty notes arrive among 10,000 filed ones, on each of four days. The first day makes the index."""
+    with scratch(filed=grown(notes, 10_000)) as root:
+        costs = {command: [] for command in ("plan", "apply --dry-run", "apply --yes")}
+        for day in range(1, 5):
+            for note in grown(notes, 20, seed=day):
+                (root / note.name).write_text(note.text, "utf-8")
+            for command, taken in costs.items():
+                taken.append(timed(*TOOL, *command.split(), root))
+    for command, taken in costs.items():
+        show(f"{command}, 20 in 10,000", typical(taken[1:]), f"{taken[0].seconds:.1f} s on the first day")
+
+
 def quick():
     bare = median(timed(sys.executable, "-c", "").seconds for _ in range(5))
     with scratch() as root:
@@ -77,7 +90,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="a folder of sorted notes; it is only read")
     add_peer_option(parser)
-    parser.add_argument("--only", choices=["plan", "scale", "move"])
+    parser.add_argument("--only", choices=["plan", "scale", "move", "day"])
     arguments = parser.parse_args()
     notes = sorted_notes(arguments.folder)
     if arguments.only in (None, "plan"):
@@ -87,6 +100,8 @@ def main():
         scaling(notes, (400, 4000, 40_000))
     if arguments.only in (None, "move"):
         moving(notes)
+    if arguments.only in (None, "day"):
+        daily(notes)
 
 
 if __name__ == "__main__":

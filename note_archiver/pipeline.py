@@ -171,5 +171,5 @@ class Pipeline:
 
         file = None
         with suppress(OSError):
-            file = index_file(self._state.name).with_suffix(".npz")
+            file = index_file(self._state.name).with_suffix(".zip")
         return KeptEngine(file, self._memo, self._report)

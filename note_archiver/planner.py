@@ -84,6 +84,8 @@ class Planner:
             if not dry_run:
                 file.make_way()
             pipeline.read_notes()
+        else:
+            pipeline.selector.catalogue.refresh_index()  # deleted notes leave it even so
         plan, edited = self._draft(scope, earlier)
         if (scope.archive or not found.loose) and not plan.by_folder():
             return Planned(plan, why_nothing=self._why_nothing(found, scope))

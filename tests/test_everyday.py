@@ -9,6 +9,7 @@ import pytest
 
 from note_archiver.archiver import Archiver, forget_folder
 from note_archiver.index import store
+from note_archiver.notes import worker
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.plan.model import Scope
 from note_archiver.reasons.stages import Stage
@@ -116,7 +117,7 @@ CHANGES = {
     "given a secret": lambda root: write(root, {FILED: f"{about('Music', 3)}password: Kestrel-4471x\n"}),
     "a new folder": lambda root: write(root, {"Tunes/": ""}),
     "many new notes": lambda root: write(root, {f"Music/more {n}.md": about("Music", 500 + n) for n in range(10)}),
-    "a damaged file": lambda root: damage(next(cache_dir().rglob("*.npz"))),
+    "a damaged file": lambda root: damage(next(cache_dir().rglob("*.zip"))),
 }
 
 
@@ -155,6 +156,26 @@ def test_nothing_stays_of_a_note_that_is_deleted_or_put_among_passwords(vault, p
     assert b"booms like a tuba" not in stored()
 
 
+def test_a_plan_with_nothing_to_sort_still_drops_a_deleted_note(root):
+    write(root, tidy(*TOPICS) | {"bittern.md": about("Music", 9), FILED: "The bittern booms like a tuba at dusk.\n"})
+    planned(root)
+    (root / "bittern.md").unlink()
+    (root / FILED).unlink()
+    planned(root)
+    assert b"booms like a tuba" not in stored()
+
+
+def test_a_document_is_extracted_once_for_two_plans_and_an_apply(root, monkeypatch):
+    write(root, tidy(*TOPICS) | {"gig.html": f"<p>{about('Music', 90)}</p>"})
+    asked = []
+    extract = worker.WORKER.extract
+    monkeypatch.setattr(worker.WORKER, "extract", lambda kind, data: asked.append(kind) or extract(kind, data))
+    planned(root)
+    planned(root)
+    assert [move.target for move in apply(root).moves] == ["Music/gig.html"]
+    assert asked == [".html"]
+
+
 def test_no_link_is_stored_as_it_is_written(vault):
     write(vault, {FILED: "password: [[Kestrel-4471x]]\n"})
     planned(vault)
@@ -163,7 +184,7 @@ def test_no_link_is_stored_as_it_is_written(vault):
 
 
 def test_forgetting_a_folder_leaves_nothing_of_it(vault):
-    assert list(cache_dir().rglob("*.npz"))
+    assert list(cache_dir().rglob("*.zip"))
     forget_folder(vault)
     assert not list((cache_dir() / "index").iterdir())
     assert b"Garden" not in stored()
@@ -176,6 +197,6 @@ def test_a_plan_reports_no_learning_when_it_learns_nothing(vault):
 
 
 def test_a_snapshot_makes_no_object_of_a_class_that_was_not_asked_for(tmp_path):
-    snapshot.save(tmp_path / "a.npz", Vectors(None, np.ones(2)))
-    assert snapshot.load(tmp_path / "a.npz", [Vectors]).dense.tolist() == [1, 1]
-    assert snapshot.load(tmp_path / "a.npz", []) is None
+    snapshot.save(tmp_path / "a.zip", Vectors(None, np.ones(2)))
+    assert snapshot.load(tmp_path / "a.zip", [Vectors]).dense.tolist() == [1, 1]
+    assert snapshot.load(tmp_path / "a.zip", []) is None

@@ -50,7 +50,7 @@ def fingerprints(changes: Changes, vault: "Vault") -> list[Fingerprint]:
 
 def words_of(path: str, vault: "Vault") -> list[str]:
     """A folder's words are the names in it. A picture has one, made from its bytes."""
-    from note_archiver.notes.note import Reader, is_note
+    from note_archiver.notes.note import is_note
 
     location = vault.sandbox.locate(path)
     try:
@@ -61,7 +61,7 @@ def words_of(path: str, vault: "Vault") -> list[str]:
         if path in vault.pages:
             return words_in(vault.source(path).text)
         if is_note(path):
-            return words_in(Reader(vault.sandbox, vault.settings.candidate_encodings).text(path))
+            return words_in(vault.text(path))
     except (Unreadable, OSError):
         pass
     return _words_of_bytes(location)

@@ -34,7 +34,8 @@ class Vault:
         self._settings = settings
         self.listing = Listing()
         self.layout = Layout(self.sandbox)
-        self._index = LinkIndex(sandbox, Store(sandbox, state), lambda: self.settings.candidate_encodings)
+        self._store = Store(sandbox, state)
+        self._index = LinkIndex(sandbox, self._store, lambda: self.settings.candidate_encodings)
         self.pages = self._index.pages
         self._symlinks: dict[str, Mentions] = {}
         self._users: dict[str, dict[str, set[str]]] = {}
@@ -87,6 +88,12 @@ class Vault:
 
     def source(self, path: str) -> EncodedText:
         return EncodedText(self.sandbox.read(path), self.pages[path].codec)
+
+    def text(self, path: str) -> str:
+        """Of any note. That of a document is in the index, if it was planned."""
+        from note_archiver.index.notes import IndexedReader
+
+        return IndexedReader(self.sandbox, self._store, self.settings.candidate_encodings).text(path)
 
     def linking_to(self, keys: Iterable[str]) -> set[str]:
         return self._index.linking_to(keys)

@@ -1,34 +1,31 @@
-"""What the engine has learnt, as a file of arrays with a JSON outline. Loading one can run no code."""
+"""What the engine has learnt, as a ZIP file of arrays with a JSON outline. Loading one can run no code."""
 
 import json
 import os
-import zipfile
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from scipy import sparse
 
 from note_archiver.reasons import Reason
-from note_archiver.sorting.vectors.arrays import Matrix
 
 OUTLINE = "outline"
 
 
 def save(file: Path, value: object) -> None:
     """`value` is made of arrays, JSON values, and plain objects of those. A failure only costs time later."""
-    arrays: dict[str, Any] = {}
-    outline = json.dumps(_outline(value, arrays))
-    arrays[OUTLINE] = np.frombuffer(outline.encode(), np.uint8)
     draft = file.with_name(f"{file.name}.{os.urandom(4).hex()}")
     try:
         with suppress(OSError):
             delete(file)
-            with open(draft, "xb", opener=partial(os.open, mode=0o600)) as stream:
-                np.savez(stream, **arrays)
+            with open(draft, "xb", opener=partial(os.open, mode=0o600)) as stream, ZipFile(stream, "w") as arrays:
+                arrays.writestr(OUTLINE, json.dumps(_outline(value, arrays)))
             draft.replace(file)
     finally:
         with suppress(OSError):
@@ -37,9 +34,9 @@ def save(file: Path, value: object) -> None:
 
 def load(file: Path, classes: Iterable[type]) -> Any:
     """Objects may only be of these `classes`. None if the file is missing, or fails its checksums."""
-    faults = (OSError, EOFError, ValueError, LookupError, RuntimeError, zipfile.BadZipFile)
-    with suppress(*faults), open(file, "rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-        return _built(json.loads(arrays[OUTLINE].tobytes()), arrays, {known.__name__: known for known in classes})
+    faults = (OSError, EOFError, ValueError, LookupError, RuntimeError, BadZipFile, zlib.error)
+    with suppress(*faults), ZipFile(file) as arrays:
+        return _built(json.loads(arrays.read(OUTLINE)), arrays, {known.__name__: known for known in classes})
     return None
 
 
@@ -50,7 +47,7 @@ def delete(file: Path) -> None:
             found.unlink()
 
 
-def _outline(value: Any, arrays: dict[str, Matrix]) -> Any:
+def _outline(value: Any, arrays: ZipFile) -> Any:
     """A JSON scalar, or a list that starts with the value's kind."""
 
     def each(values: Iterable[Any]) -> list[Any]:
@@ -64,9 +61,9 @@ def _outline(value: Any, arrays: dict[str, Matrix]) -> Any:
         case np.ndarray() if value.dtype == np.object_:
             return ["objects", *each(value)]
         case np.ndarray():
-            name = str(len(arrays))
-            arrays[name] = value
-            return ["array", name]
+            name = str(len(arrays.namelist()))
+            arrays.writestr(name, value.tobytes())
+            return ["array", *each([name, value.dtype.str, value.shape])]
         case sparse.csr_matrix():
             return ["sparse", *each([(value.data, value.indices, value.indptr), value.shape])]
         case Reason():
@@ -81,7 +78,7 @@ def _outline(value: Any, arrays: dict[str, Matrix]) -> Any:
             return [type(value).__name__, *each(vars(value).items())]
 
 
-def _built(outline: Any, arrays: Any, classes: dict[str, type]) -> Any:
+def _built(outline: Any, arrays: ZipFile, classes: dict[str, type]) -> Any:
     if not isinstance(outline, list):
         return outline
     kind = outline[0]
@@ -90,9 +87,10 @@ def _built(outline: Any, arrays: Any, classes: dict[str, type]) -> Any:
         case "objects":
             return np.array(parts, np.object_)
         case "array":
-            return arrays[parts[0]]
+            name, dtype, shape = parts
+            return np.frombuffer(arrays.read(name), dtype).reshape(shape)  # read-only, which spares a copy
         case "sparse":
-            return sparse.csr_matrix(*parts)
+            return sparse.csr_matrix(*parts, copy=True)  # SciPy may sort it in place
         case "reason":
             return Reason.restored(json.loads(parts[0]))
         case "list":

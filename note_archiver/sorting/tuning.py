@@ -1,7 +1,7 @@
 """Every tuned number of the engine, with what it buys.
 
 `benchmarks/ablation.py` switches mechanisms off through this table.
-Before running it, raise `cache.VERSION` if you changed a number under "Reading a note".
+It caches profiles, so raise `cache.VERSION` after changing a number under "Reading a note".
 """
 
 # Reading a note

@@ -105,7 +105,10 @@ class Collection:
 
     def name_embeddings(self, names: Sequence[str]) -> Matrix:
         """What sets each apart from other names, since all short texts are somewhat alike to an encoder."""
-        return centred(self.embedder.of_names(names), mean_row(self.embedder.of_subjects()))
+        embeddings = self.embedder.of_names(names)
+        with suppress(NoEncoder):
+            return centred(embeddings, mean_row(self.embedder.of_subjects()))
+        return np.zeros_like(embeddings)
 
     def _set(self, notes: Sequence[Note], profiles: Iterable[tuple[int, Profile]], space: Space) -> None:
         self.notes = notes

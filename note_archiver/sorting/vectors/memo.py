@@ -48,7 +48,7 @@ class Memo:
 
     def of_notes(self, encoder: Encoder, notes: Sequence[Note], openings: Sequence[str]) -> Matrix:
         """A row names the text that it was made from, so it outlasts a new file name that adds no word."""
-        kind = Kind("embeddings", f"{encoder.name} {encoder.tokens}")
+        kind = Kind(f"embeddings_{_key(encoder, '').hex()}", version="1")  # a change of encoder drops no other's
         keys = [_key(encoder, opening) for opening in openings]
         known = {row[:KEY_BYTES]: row[KEY_BYTES:] for row in self._load(kind, notes).values()}
         missing = [place for place, key in enumerate(keys) if key not in known]
