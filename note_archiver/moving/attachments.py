@@ -9,7 +9,7 @@ from note_archiver.notes.config import app_settings
 from note_archiver.notes.conventions import MANIFESTS, NOTION_NAME, Conventions
 from note_archiver.notes.git import KeptOutOfGit
 from note_archiver.notes.ignoring import IgnorePatterns
-from note_archiver.notes.names import TEXT_SUFFIXES, base, folded, join, parent, stem, suffix
+from note_archiver.notes.names import PLAN_NAME, TEXT_SUFFIXES, base, folded, join, parent, stem, suffix
 from note_archiver.notes.survey import inboxes
 from note_archiver.reasons.files import Owned
 
@@ -40,6 +40,17 @@ class Attachments:
         for path, name in companions.items():
             if not self._must_stay(path, note):
                 yield path, name
+
+    def folder_notes(self, folder: str) -> list[str]:
+        """The notes that have the folder's name, beside it or in it."""
+        starts = (folder, join(folder, base(folder)))
+        paths = [self._on_disk(start + extension) for start in starts for extension in sorted(NOTE_SUFFIXES)]
+        return [path for path in paths if path in self._vault.listing.files and not self._is_kept_apart(path, folder)]
+
+    def _is_kept_apart(self, note: str, folder: str) -> bool:
+        if folded(base(note)) == folded(PLAN_NAME):
+            return True
+        return self._ignored.ignores(note) or (note in self._kept_out_of_git and parent(note) != folder)
 
     def _folders(self, note: str, new_path: str) -> Iterator[Companion]:
         for ending in (*FOLDER_ENDINGS, ""):

@@ -15,6 +15,8 @@ class Move:
     version: Version
     is_attachment: bool = False
     digest: str = ""  # of its text once moved, to know it again if the user moves it on
+    is_folder: bool = False  # one that was asked for by name, and not an attachment
+    files: int = 0  # how many such a folder carries, not counting hidden ones
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Tally:
     edits: int
     new_folders: int
     removed_folders: int
+    folders: int = 0
+    files_in_folders: int = 0
 
     def __str__(self) -> str:
         parts = [
@@ -48,7 +52,10 @@ class Tally:
             (self.new_folders, "folder", "made"),
             (self.removed_folders, "empty folder", "removed"),
         ]
-        return ", ".join(f"{plural(count, noun)} {verb}" for count, noun, verb in parts if count) or "nothing to change"
+        phrases = [f"{plural(count, noun)} {verb}" for count, noun, verb in parts if count]
+        if self.folders:
+            phrases.insert(0, f"{plural(self.folders, 'folder')} moved with {plural(self.files_in_folders, 'file')}")
+        return ", ".join(phrases) or "nothing to change"
 
 
 @dataclass
@@ -71,8 +78,16 @@ class Changes:
 
     def tally(self) -> Tally:
         attachments = sum(move.is_attachment for move in self.moves)
-        notes = len(self.moves) - attachments
-        return Tally(notes, attachments, len(self.edits), len(self.new_folders), len(self.removed_folders))
+        folders = [move for move in self.moves if move.is_folder]
+        return Tally(
+            notes=len(self.moves) - attachments - len(folders),
+            attachments=attachments,
+            edits=len(self.edits),
+            new_folders=len(self.new_folders),
+            removed_folders=len(self.removed_folders),
+            folders=len(folders),
+            files_in_folders=sum(move.files for move in folders),
+        )
 
     def summary(self) -> str:
         return str(self.tally())

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from note_archiver.events import Report, counted, silent
-from note_archiver.moving.attachments import Attachments
 from note_archiver.moving.changes import Changes, Edit, Move
-from note_archiver.moving.free_names import FreeNames
+from note_archiver.moving.folder_obstacles import blocked_folders
+from note_archiver.moving.nesting import arranged, everything_in, folder_relocation
 from note_archiver.moving.obstacles import (
     blame,
     locked_edits,
@@ -20,14 +20,14 @@ from note_archiver.moving.obstacles import (
 from note_archiver.moving.relink import FilePaths, Relinker
 from note_archiver.moving.requests import MoveRequest
 from note_archiver.moving.source import CannotRelink
+from note_archiver.moving.targets import Targets
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.layout import FutureLayout, Relocation
 from note_archiver.notes.links import name_key
-from note_archiver.notes.names import join, lineage, parent
+from note_archiver.notes.names import lineage, parent
 from note_archiver.notes.note import digest_of
-from note_archiver.notes.scan import Version
 from note_archiver.reasons import Reason
-from note_archiver.reasons.moving import Skipped
+from note_archiver.reasons.moving import Held, Skipped
 from note_archiver.reasons.stages import Stage
 
 
@@ -39,16 +39,22 @@ def compile_changes(
     in_use: Collection[str] = (),
 ) -> Changes:
     """A move that would break a link is held back. That may change what others need, hence the loop."""
-    held = {request.path: reason for request in requests if (reason := obstacle(request, vault))}
+    requests, circular = arranged(requests, vault)
+    held = {request.path: Held.CIRCULAR() for request in circular}
+    held |= {request.path: reason for request in requests if (reason := obstacle(request, vault))}
     while True:
-        active = [request for request in requests if request.path not in held]
-        changes, owners = _moves(active, vault)
-        blamed = unlisted_moves(changes.moves, vault) | locked_moves(changes.moves, vault, in_use)
+        for request in requests:
+            if request.waits_for in held:
+                held.setdefault(request.path, Held.WAITS_FOR_FOLDER(path=request.waits_for))
+        targets = Targets([request for request in requests if request.path not in held], vault)
+        moves = targets.moves()
+        changes = Changes(missing_folders(moves, vault), moves)
+        blamed = unlisted_moves(moves, vault) | locked_moves(moves, vault, in_use) | blocked_folders(moves, vault)
         if not blamed:
             blamed = _add_edits(changes, vault, report, in_use)
         if not blamed:
             break
-        held |= {owners[source]: reason for source, reason in blamed.items()}
+        held |= {targets.owners[source]: reason for source, reason in blamed.items()}
     changes.removed_folders = _emptied(changes, vault, inboxes)
     changes.skipped = [Skipped.HELD(path=path, why=reason) for path, reason in held.items()]
     changes.held = len(held)
@@ -60,11 +66,14 @@ def compile_changes(
 
 def missing_folders(moves: list[Move], vault: Vault) -> list[str]:
     needed = {step for folder in {parent(move.target) for move in moves} for step in lineage(folder)}
-    return sorted(folder for folder in needed if not vault.sandbox.exists(folder))
+    origin = folder_relocation(moves).reversed()
+    return sorted(folder for folder in needed if not vault.sandbox.exists(origin(folder)))
 
 
 def moving_keys(moves: list[Move], vault: Vault) -> set[str]:
     paths = [path for move in moves for path in (move.source, move.target)]
+    for folder in vault.listing.folders.intersection(paths):
+        paths += everything_in(folder, vault)
     return set(map(name_key, paths + vault.files_in(move.source for move in moves)))
 
 
@@ -77,31 +86,6 @@ def with_digests(moves: list[Move], vault: Vault, new_texts: dict[str, str]) -> 
             move = replace(move, digest=vault.pages[move.source].digest)
         digested.append(move)
     return digested
-
-
-def version_of(path: str, vault: Vault) -> Version:
-    return vault.listing.files.get(path) or Version(0, 0, os.lstat(vault.sandbox.locate(path)).st_ino)
-
-
-def _moves(requests: list[MoveRequest], vault: Vault) -> tuple[Changes, dict[str, str]]:
-    """The moves, and for each source the note that it moves for."""
-    names = FreeNames(vault.sandbox)
-    attachments = Attachments(vault)
-    for folder in {request.folder for request in requests}:
-        names.reserve(folder)
-    owners = {request.path: request.path for request in requests}
-    occupied = {
-        step for request in requests for folder in (request.folder, parent(request.path)) for step in lineage(folder)
-    }
-    moves = []
-    for request in requests:
-        target = names.claim(request.path, request.folder, request.name)
-        moves.append(Move(request.path, target, version_of(request.path, vault)))
-        for path, name in attachments.of(request.path, target):
-            if path not in owners and path not in occupied and path != join(request.folder, name):
-                owners[path] = request.path
-                moves.append(Move(path, names.claim(path, request.folder, name), version_of(path, vault), True))
-    return Changes(missing_folders(moves, vault), moves), owners
 
 
 def _add_edits(changes: Changes, vault: Vault, report: Report, in_use: Collection[str]) -> dict[str, Reason]:
@@ -130,8 +114,13 @@ def _add_edits(changes: Changes, vault: Vault, report: Report, in_use: Collectio
 
 
 def _emptied(changes: Changes, vault: Vault, inboxes: Collection[str]) -> list[str]:
-    """Folders that the moves leave empty, deepest first. An inbox, or a folder that is linked to, stays."""
-    leaving = Counter(parent(move.source) for move in changes.moves)
+    """Folders that the moves leave empty, deepest first. An inbox, or a folder that is linked to, stays.
+
+    So does all in a folder that moves whole, and the one that it leaves: `Projects` outlasts its last project.
+    """
+    relocate = folder_relocation(changes.moves)
+    origins = [parent(move.source) for move in changes.moves if not move.is_folder]
+    leaving = Counter(folder for folder in origins if relocate(folder) == folder)
     kept = {step for folder in (*inboxes, *(parent(move.target) for move in changes.moves)) for step in lineage(folder)}
     emptied = []
     for folder in sorted({step for left in leaving for step in lineage(left)} - kept, reverse=True):

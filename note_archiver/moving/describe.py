@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from note_archiver.errors import Unreadable
-from note_archiver.moving.changes import Changes, Edit
+from note_archiver.events import plural
+from note_archiver.moving.changes import Changes, Edit, Move
 from note_archiver.notes.names import base, lineage, parent
 from note_archiver.notes.text import encoding_of, printable
 from note_archiver.plan.tree import branches
@@ -18,18 +19,22 @@ LINE_END = re.compile(r"\r\n?|\n")
 
 
 def tree_before(changes: Changes) -> list[Line]:
-    files = {move.source: "" for move in changes.moves}
-    return list(_tree(files, dict.fromkeys(changes.removed_folders, "  (emptied, removed)")))
+    files = {move.source: _whole(move) for move in changes.moves}
+    sizes = {move.source: move.files for move in changes.moves if move.is_folder}
+    return list(_tree(files, sizes, dict.fromkeys(changes.removed_folders, "  (emptied, removed)")))
 
 
 def tree_after(changes: Changes) -> list[Line]:
     files = dict.fromkeys(changes.copies, "  (kept copy)")
     for move in changes.moves:
         remark = "" if move.source == base(move.target) else f"  ← {move.source}"
+        if remark and move.is_folder:
+            remark += "/"
         if move.is_attachment:
             remark += "  (attachment)"
-        files[move.target] = remark
-    return list(_tree(files, dict.fromkeys(changes.new_folders, "  (new)")))
+        files[move.target] = _whole(move) + remark
+    sizes = {move.target: move.files for move in changes.moves if move.is_folder}
+    return list(_tree(files, sizes, dict.fromkeys(changes.new_folders, "  (new)")))
 
 
 def link_diff(changes: Changes) -> list[Line]:
@@ -47,7 +52,7 @@ def link_diff(changes: Changes) -> list[Line]:
 def as_json(changes: Changes) -> dict[str, object]:
     return {
         "new_folders": changes.new_folders,
-        "moves": [{"from": move.source, "to": move.target, "attachment": move.is_attachment} for move in changes.moves],
+        "moves": [_move_as_json(move) for move in changes.moves],
         "edits": [
             {
                 "path": edit.path,
@@ -59,6 +64,17 @@ def as_json(changes: Changes) -> dict[str, object]:
         "skipped": [str(reason) for reason in changes.skipped],
         "unknown_links": {path: str(reason) for path, reason in changes.unknown.items()},
     }
+
+
+def _whole(move: Move) -> str:
+    return f"/  (whole, {plural(move.files, 'file')})" if move.is_folder else ""
+
+
+def _move_as_json(move: Move) -> dict[str, object]:
+    fields: dict[str, object] = {"from": move.source, "to": move.target, "attachment": move.is_attachment}
+    if move.is_folder:
+        fields |= {"folder": True, "files": move.files}
+    return fields
 
 
 def _from(start: int, line: str) -> str:
@@ -78,8 +94,12 @@ def _changed_lines(edit: Edit) -> list[tuple[int, str, str]]:
     return [(number, old, new) for number, (old, new) in enumerate(pairs, 1) if old != new]
 
 
-def _tree(files: dict[str, str], marked: dict[str, str]) -> Iterator[Line]:
-    held = Counter(folder for path in files for folder in lineage(parent(path)))
+def _tree(files: dict[str, str], sizes: dict[str, int], marked: dict[str, str]) -> Iterator[Line]:
+    """`sizes` has the number of files in each whole folder."""
+    held: Counter[str] = Counter()
+    for path in files:
+        for folder in lineage(parent(path)):
+            held[folder] += sizes.get(path, 1)
     for path, branch in branches([*files, *marked]).items():
         if path in files:
             yield "plain", branch + printable(base(path) + files[path])

@@ -13,7 +13,8 @@ from note_archiver.events import Report, counted
 from note_archiver.file_id import FileId, file_id
 from note_archiver.moving import drafts, system
 from note_archiver.moving.changes import Changes, Edit, Move, PlanCopy
-from note_archiver.notes.names import folded, join, parent
+from note_archiver.notes.layout import Relocation
+from note_archiver.notes.names import folded, join, lineage, parent
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.reasons import Reason
 
@@ -40,8 +41,15 @@ def carry_out(changes: Changes, sandbox: Sandbox, stage: Reason, report: Report)
 
 def _steps(changes: Changes, sandbox: Sandbox, work: "_Work") -> list[Callable[[], None]]:
     steps: list[Callable[[], None]] = [partial(_remove_leftover, sandbox, path) for path in changes.leftovers]
-    steps += [partial(work.make_folder, folder) for folder in changes.new_folders]
-    steps += [partial(work.move, move) for move in changes.moves]
+    unmade = dict.fromkeys(changes.new_folders)
+    for move in changes.moves:
+        if move.is_folder:  # a new folder inside it has to wait for it
+            for folder in filter(unmade.__contains__, lineage(parent(move.target))):
+                steps.append(partial(work.make_folder, folder))
+                del unmade[folder]
+            steps += [partial(work.move, move), work.take_back_if_blocked]
+    steps += [partial(work.make_folder, folder) for folder in unmade]
+    steps += [partial(work.move, move) for move in changes.moves if not move.is_folder]
     steps.append(work.take_back_if_blocked)
     steps += [partial(work.edit, batch) for batch in _batches(changes.edits)]
     steps.append(work.take_back_if_blocked)
@@ -75,26 +83,31 @@ class _Work:
     def __init__(self, sandbox: Sandbox, threads: ThreadPoolExecutor) -> None:
         self._sandbox = sandbox
         self._threads = threads
-        self._folders: list[str] = []
-        self._moves: list[Move] = []
+        self._inverses: list[Callable[[], None]] = []  # of each folder made and each move
+        self._sources: dict[str, str] = {}  # by target
+        self._whole_folders: dict[str, str] = {}  # their targets, by source
         self._edits: list[Edit] = []
         self._in_use: set[str] = set()
         self.new_ids: dict[FileId, FileId] = {}
 
     def make_folder(self, folder: str) -> None:
         os.makedirs(self._sandbox.locate(folder), exist_ok=True)
-        self._folders.append(folder)
+        self._inverses.append(partial(_remove_made_folder, self._sandbox, folder))
 
     def move(self, move: Move) -> None:
+        source = Relocation(self._whole_folders)(move.source)
         try:
-            _move(self._sandbox, move.source, move.target)
+            _move(self._sandbox, source, move.target)
         except OSError as error:
-            is_half_made = folded(move.source) != folded(move.target) and self._sandbox.exists(move.target)
-            if is_half_made or not self._sandbox.exists(move.source):
+            is_half_made = folded(source) != folded(move.target) and self._sandbox.exists(move.target)
+            if is_half_made or not self._sandbox.exists(source):
                 raise
-            self._note_lock(move.source, error)
-        else:
-            self._moves.append(move)
+            self._note_lock(source, error)
+            return
+        self._inverses.append(partial(_move, self._sandbox, move.target, source))
+        self._sources[move.target] = move.source
+        if move.is_folder:
+            self._whole_folders[move.source] = move.target
 
     def edit(self, batch: Sequence[Edit]) -> None:
         locations = {edit: self._sandbox.locate(edit.path) for edit in batch}
@@ -125,19 +138,14 @@ class _Work:
     def take_back_if_blocked(self) -> None:
         if not self._in_use:
             return
-        sources = {move.target: move.source for move in self._moves}
-        blocked = FilesInUse({sources.get(path, path) for path in self._in_use})
+        blocked = FilesInUse(set(map(Relocation(self._sources), self._in_use)))
         self._in_use = set()
         for batch in _batches([Edit(edit.path, edit.after, edit.before) for edit in self._edits]):
             self.edit(batch)
         if self._in_use:
             raise ArchiverError(str(blocked))
-        for move in reversed(self._moves):
-            _move(self._sandbox, move.target, move.source)
-        for folder in reversed(self._folders):
-            location = self._sandbox.locate(folder)
-            if not os.listdir(location):
-                os.rmdir(location)
+        for inverse in reversed(self._inverses):
+            inverse()
         raise blocked
 
     def _replace(self, edit: Edit, location: str, draft: str) -> None:
@@ -207,6 +215,12 @@ def _discard(draft: str) -> None:
 
 def _remove_leftover(sandbox: Sandbox, path: str) -> None:
     _discard(sandbox.locate(path, hidden=True))
+
+
+def _remove_made_folder(sandbox: Sandbox, folder: str) -> None:
+    location = sandbox.locate(folder)
+    if not os.listdir(location):
+        os.rmdir(location)
 
 
 def _remove_if_empty(sandbox: Sandbox, folder: str) -> None:

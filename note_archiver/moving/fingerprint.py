@@ -42,10 +42,15 @@ class Fingerprint:
 
 def fingerprints(changes: Changes, vault: "Vault") -> list[Fingerprint]:
     """Of each file that is about to move."""
-    return [
-        Fingerprint.of(words_of(move.source, vault), file_id(vault.sandbox.locate(move.source)))
-        for move in changes.moves
-    ]
+    found = []
+    for move in changes.moves:
+        words = words_of(move.source, vault)
+        id = file_id(vault.sandbox.locate(move.source))
+        if move.is_folder:  # each name counts alone, since a new file may come between any two
+            found.append(Fingerprint(id, 1, sample(words, SAMPLED_PHRASES, 1)))
+        else:
+            found.append(Fingerprint.of(words, id))
+    return found
 
 
 def words_of(path: str, vault: "Vault") -> list[str]:

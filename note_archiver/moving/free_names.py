@@ -2,8 +2,9 @@
 
 import os
 import posixpath
+from itertools import count
 
-from note_archiver.notes.names import MAX_NAME_BYTES, base, folded, join, lineage, parent
+from note_archiver.notes.names import MAX_NAME_BYTES, base, folded, is_package, join, lineage, parent
 from note_archiver.notes.sandbox import Sandbox
 
 
@@ -39,6 +40,19 @@ class FreeNames:
         taken.add(folded(free))
         return join(folder, free)
 
+    def claim_folder(self, source: str, folder: str, name: str, extensions: list[str]) -> str:
+        """A name that is free for the folder and, with each of these extensions, for the notes beside it."""
+        taken = self._taken_in(folder)
+        if parent(source) == folder and folded(base(source)) == folded(name):
+            return self.claim(source, folder, name)
+        for number in count(1):
+            free = _numbered(name, number, keeps_extension=is_package(name))
+            names = {folded(free + extension) for extension in ("", *extensions)}
+            if taken.isdisjoint(names):
+                break
+        taken |= names
+        return join(folder, free)
+
     def _taken_in(self, folder: str) -> set[str]:
         if folder not in self._taken:
             location = self._sandbox.locate(folder)
@@ -48,10 +62,10 @@ class FreeNames:
         return self._taken[folder]
 
 
-def _numbered(name: str, number: int) -> str:
+def _numbered(name: str, number: int, keeps_extension: bool = True) -> str:
     if number == 1:
         return name
-    stem, extension = posixpath.splitext(name)
+    stem, extension = posixpath.splitext(name) if keeps_extension else (name, "")
     ending = f" {number}{extension}"
     room = MAX_NAME_BYTES - len(os.fsencode(ending))
     if len(os.fsencode(stem)) > room:

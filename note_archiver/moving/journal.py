@@ -176,7 +176,7 @@ def _add_steps(
     database: sqlite3.Connection, run: Run, phase: Phase, changes: Changes, column: str, values: list[str]
 ) -> None:
     """Each move gets one of `values` in `column`. Paths are kept as JSON, which can hold any name."""
-    moves = (json.dumps([m.source, m.target, m.version, m.is_attachment, m.digest]) for m in changes.moves)
+    moves = map(_stored, changes.moves)
     database.executemany(
         f"INSERT INTO moves (run, phase, move, {column}) VALUES (?, ?, ?, ?)",
         ((run.id, phase, move, value) for move, value in zip(moves, values, strict=True)),
@@ -190,7 +190,8 @@ def _add_steps(
 def _outline(changes: Changes) -> str:
     notes = [move for move in changes.moves if not move.is_attachment]
     if len(notes) == 1:
-        return json.dumps({"source": notes[0].source, "target": notes[0].target})
+        slash = "/" if notes[0].is_folder else ""
+        return json.dumps({"source": notes[0].source + slash, "target": notes[0].target + slash})
     return json.dumps({"tally": asdict(changes.tally())})
 
 
@@ -201,6 +202,13 @@ def _summary(outline: str) -> str:
     return f"{values['source']} → {values['target']}".encode(errors="replace").decode()
 
 
+def _stored(move: Move) -> str:
+    fields = [move.source, move.target, move.version, move.is_attachment, move.digest]
+    if move.is_folder:
+        fields += [move.is_folder, move.files]
+    return json.dumps(fields)
+
+
 def _move(row: str) -> Move:
-    source, target, version, is_attachment, digest = json.loads(row)
-    return Move(source, target, Version(*version), is_attachment, digest)
+    source, target, version, *rest = json.loads(row)
+    return Move(source, target, Version(*version), *rest)

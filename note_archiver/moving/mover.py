@@ -59,12 +59,12 @@ class Mover:
 
     def preview_plan(self, file: Path) -> Preview:
         def compiled(in_use: Collection[str]) -> Changes:
-            requests, skipped = PlanReader(self.vault).requests(parse(read_plan(file)))
-            changes = self.compile(requests, in_use)
-            changes.skipped[:0] = skipped
             root = self.vault.sandbox.root
             place = file.resolve()
             inside = place.relative_to(root).as_posix() if place.is_relative_to(root) else None
+            requests, skipped = PlanReader(self.vault, inside).requests(parse(read_plan(file)))
+            changes = self.compile(requests, in_use)
+            changes.skipped[:0] = skipped
             changes.plan = PlanCopy(inside if inside in self.vault.listing.files else None, file.read_bytes())
             return changes
 

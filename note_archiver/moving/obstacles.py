@@ -4,9 +4,11 @@ import os
 from collections.abc import Collection
 
 from note_archiver.moving.changes import Edit, Move
+from note_archiver.moving.nesting import everything_in
 from note_archiver.moving.requests import MoveRequest
 from note_archiver.moving.source import CannotRelink, EncodedText
 from note_archiver.moving.system import is_in_use
+from note_archiver.moving.targets import carrier
 from note_archiver.moving.vault import MISREAD, Vault
 from note_archiver.notes.links import find_links, name_key
 from note_archiver.notes.names import base, join, lineage, package_of, parent, suffix
@@ -49,7 +51,10 @@ def unlisted_moves(moves: list[Move], vault: Vault) -> dict[str, Reason]:
 
 def locked_moves(moves: list[Move], vault: Vault, in_use: Collection[str]) -> dict[str, Reason]:
     """`in_use` are the files that an attempt has found to be locked."""
-    return {move.source: Held.IN_USE() for move in moves if _is_locked(move.source, vault, in_use)}
+    sources = {move.source for move in moves}
+    paths = sources.union(vault.files_in(sources))  # on Windows, one open file holds its whole folder
+    locked = {step for path in paths if _is_locked(path, vault, in_use) for step in lineage(path)}
+    return {move.source: Held.IN_USE() for move in moves if move.source in locked}
 
 
 def locked_edits(edits: dict[str, Edit], vault: Vault, in_use: Collection[str]) -> dict[str, CannotRelink]:
@@ -87,8 +92,12 @@ def blame(faults: dict[str, CannotRelink], moves: list[Move], vault: Vault) -> d
     by_key = {key: reasons[path] for path, fault in faults.items() for key in fault.keys}
     own = {}
     others = {}
+    sources = {move.source for move in moves}
     for move in moves:
-        for path in (move.source, *vault.files_in([move.source])):
+        inside = everything_in(move.source, vault) if move.source in vault.listing.folders else []
+        for path in (move.source, *inside):
+            if carrier(path, sources) != move.source:
+                continue
             if path in reasons:
                 own[move.source] = reasons[path]
             elif reason := by_key.get(name_key(path)) or by_key.get(name_key(move.target)):

@@ -2,23 +2,26 @@
 
 import os
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from note_archiver.errors import ArchiverError
 from note_archiver.events import Report, counted
 from note_archiver.moving import torn
 from note_archiver.moving.changes import Changes, Edit, Move
-from note_archiver.moving.compile import missing_folders, version_of, with_digests
+from note_archiver.moving.compile import missing_folders, with_digests
 from note_archiver.moving.drafts import DRAFT_NAME
 from note_archiver.moving.free_names import FreeNames
 from note_archiver.moving.journal import Journal
+from note_archiver.moving.nesting import folder_relocation, following, with_final_targets
 from note_archiver.moving.obstacles import blame, locked_edits, locked_moves
 from note_archiver.moving.restoring import Restorer
 from note_archiver.moving.runs import Record, Run
 from note_archiver.moving.source import CannotRelink
+from note_archiver.moving.targets import version_of, with_file_counts
 from note_archiver.moving.vault import Vault
 from note_archiver.moving.whereabouts import Finder, Whereabouts
+from note_archiver.notes.layout import Relocation
 from note_archiver.notes.names import base, join, lineage, parent
 from note_archiver.notes.sandbox import is_link
 from note_archiver.reasons import Reason
@@ -48,7 +51,7 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report, in_us
     changes.leftovers = list(where.leftovers)
     if run.is_cut_short:
         _add_drafts(changes, record, vault)
-    changes.removed_folders = _emptied(record.applied.new_folders, changes, vault)
+    changes.removed_folders = _emptied(map(Relocation(where.by_target), record.applied.new_folders), changes, vault)
     changes.unknown = vault.unknown(changes.moves) if changes.moves else {}
     changes.plan = plan = record.applied.plan
     if plan and plan.path and vault.sandbox.exists(plan.path) and vault.sandbox.read(plan.path) != plan.data:
@@ -58,10 +61,16 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report, in_us
 
 def _refuse_if_overtaken(record: Record, journal: Journal) -> None:
     standing = {other.id for other in journal.runs("applying", "applied", "undoing")}
-    targets = {move.target for move in record.applied.moves if not record.is_settled(move)}
+    unsettled = [move for move in record.applied.moves if not record.is_settled(move)]
+    targets = {step for move in unsettled for step in lineage(move.target)}
+    folders = {move.target for move in unsettled if move.is_folder}
     for later, phase, move in reversed(journal.moves(since_run=record.run.id)):
-        if later in standing and phase == "apply" and move.source in targets:
+        if later not in standing or phase != "apply":
+            continue
+        if move.source in targets or not folders.isdisjoint(lineage(move.source)):
             raise ArchiverError(f"Run {later} moved {move.source} again. Undo that run first.")
+        if not folders.isdisjoint(lineage(move.target)):
+            raise ArchiverError(f"Run {later} moved {move.source} into {parent(move.target)}. Undo that run first.")
 
 
 def _obstacle(home: str, vault: Vault) -> Reason | None:
@@ -75,18 +84,24 @@ def _obstacle(home: str, vault: Vault) -> Reason | None:
 def _moves_back(away: list[Move], record: Record, where: Whereabouts, vault: Vault) -> Changes:
     changes = Changes()
     names = FreeNames(vault.sandbox)
+    homes = {move: following(move.source, Relocation(where.by_home)) for move in away}
     # A free home is taken as it was spelled, and before any other name is given out.
-    free = {move for move in away if not vault.sandbox.exists(move.source) or move.source in where.leftovers}
+    free = {move for move, home in homes.items() if not vault.sandbox.exists(home) or home in where.leftovers}
     for move in free:
-        names.reserve(move.source)
-    for move in away:
+        names.reserve(homes[move])
+    for move, home in homes.items():
         path = where.found[move]
-        home = move.source
-        target = home if move in free else names.claim(path, parent(home), base(home))
+        if move in free:
+            target = home
+        elif move.is_folder:
+            target = names.claim_folder(path, parent(home), base(home), [])
+        else:
+            target = names.claim(path, parent(home), base(home))
         if target != home:
             changes.skipped.append(NotUndone.NAME_TAKEN(home=home, path=path, target=target))
-        changes.moves.append(Move(path, target, version_of(path, vault), move.is_attachment))
+        changes.moves.append(Move(path, target, version_of(path, vault), move.is_attachment, is_folder=move.is_folder))
         changes.takes_back[path] = move.target
+    changes.moves = with_final_targets(with_file_counts(changes.moves, vault))
     removed = [folder for folder in record.applied.removed_folders if not _obstacle(f"{folder}/", vault)]
     still_removed = [folder for folder in removed if not vault.sandbox.exists(folder)]
     changes.new_folders = sorted({*missing_folders(changes.moves, vault), *still_removed})
@@ -159,13 +174,14 @@ def _add_drafts(changes: Changes, record: Record, vault: Vault) -> None:
                 changes.skipped.append(NotUndone.DRAFT_KEPT(path=path))
 
 
-def _emptied(made: list[str], changes: Changes, vault: Vault) -> list[str]:
+def _emptied(made: Iterable[str], changes: Changes, vault: Vault) -> list[str]:
     """Of the folders that the run made, those that will be empty, deepest first."""
     gone = {move.source for move in changes.moves}.union(changes.leftovers)
     filled = {step for move in changes.moves for step in lineage(parent(move.target))}
+    relocate = folder_relocation(changes.moves)
     emptied = []
     for folder in sorted(vault.listing.folders.intersection(made) - filled, reverse=True):
         if all(f"{folder}/{name}" in gone for name in os.listdir(vault.sandbox.locate(folder))):
-            emptied.append(folder)
+            emptied.append(relocate(folder))
             gone.add(folder)
     return emptied

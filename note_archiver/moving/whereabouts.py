@@ -11,11 +11,13 @@ from note_archiver.file_id import file_id
 from note_archiver.moving.changes import Move
 from note_archiver.moving.disk import waypoint
 from note_archiver.moving.fingerprint import Fingerprint, words_of
+from note_archiver.moving.nesting import following
 from note_archiver.moving.runs import Record
 from note_archiver.moving.source import EncodedText
 from note_archiver.moving.system import RESERVED
 from note_archiver.moving.vault import Vault
-from note_archiver.notes.names import folded, says_nothing, suffix
+from note_archiver.notes.layout import Relocation
+from note_archiver.notes.names import folded, parent, says_nothing, suffix
 from note_archiver.notes.resemblance import phrases_in, words_in
 from note_archiver.reasons import Reason
 from note_archiver.reasons.moving import NotUndone
@@ -38,6 +40,9 @@ class Whereabouts:
     missing: list[Move] = field(default_factory=list)
     leftovers: list[str] = field(default_factory=list)  # of a move that a kill cut in two
     remarks: list[Reason] = field(default_factory=list)
+    # Where each whole folder is, by its target and by its home. What moved into or out of it is looked for there.
+    by_target: dict[str, str] = field(default_factory=dict)
+    by_home: dict[str, str] = field(default_factory=dict)
 
 
 class Finder:
@@ -61,16 +66,21 @@ class Finder:
                 if home in self._listed:
                     result.found[move] = home
             else:
-                self._locate(move, home, result)
+                target = following(move.target, Relocation(result.by_target))
+                self._locate(move, target, following(home, Relocation(result.by_home)), result)
+            if move.is_folder and move in result.found:
+                result.by_target[move.target] = result.found[move]
+                result.by_home[home] = result.found[move]
+                result.by_home[move.source] = result.found[move]
         return result
 
-    def _locate(self, move: Move, home: str, result: Whereabouts) -> None:
+    def _locate(self, move: Move, target: str, home: str, result: Whereabouts) -> None:
         is_cut_short = self._record.run.is_cut_short
-        places = [move.target, home]
-        if is_cut_short and folded(move.target) == folded(home):
+        places = [target, home]
+        if is_cut_short and folded(target) == folded(home):
             places.append(waypoint(home))
         places = [place for place in places if place in self._listed]
-        if is_cut_short and places == [move.target, home] and (leftover := self._leftover(move.target, home)):
+        if is_cut_short and places == [target, home] and (leftover := self._leftover(target, home)):
             result.leftovers.append(leftover)
             places.remove(leftover)
         if is_cut_short and places == [home]:
@@ -81,17 +91,17 @@ class Finder:
             evidence.pop(home, None)
         place = max(evidence, key=evidence.__getitem__, default=None)
         if place is None or not evidence[place]:
-            cause = NotUndone.REPLACED if move.target in places else NotUndone.MISSING
-            result.remarks.append(cause(path=move.target))
+            cause = NotUndone.REPLACED if target in places else NotUndone.MISSING
+            result.remarks.append(cause(path=target))
             result.missing.append(move)
             return
-        if not is_cut_short and evidence.get(move.target) and evidence[place] is not Evidence.SAME_FILE:
-            place = move.target  # what is at home is an editor's stale copy
+        if not is_cut_short and evidence.get(target) and evidence[place] is not Evidence.SAME_FILE:
+            place = target  # what is at home is an editor's stale copy
         result.found[move] = place
         if place != home:
             result.away.append(move)
-        elif evidence.get(move.target):
-            result.remarks.append(NotUndone.TWO_VERSIONS(path=move.target, home=home))
+        elif evidence.get(target):
+            result.remarks.append(NotUndone.TWO_VERSIONS(path=target, home=home))
 
     def _leftover(self, target: str, home: str) -> str | None:
         """Without an exclusive rename, a kill can leave a second name of the file, or the file that reserves one."""
@@ -117,6 +127,10 @@ class Finder:
         return Evidence.NONE
 
     def _is_alike(self, move: Move, path: str) -> bool:
+        if move.is_folder and path not in self._vault.listing.folders:
+            return False
+        if move.is_folder and any(parent(target) == path for target in self._targets & self._listed):
+            return True  # it holds what the run put there, such as its own note under a new name
         fingerprints = list(self._fingerprints(move, path))
 
         def share(path: str) -> float:
@@ -150,7 +164,7 @@ class Finder:
         if page := self._vault.pages.get(path):
             return page.digest == move.digest
         if path in self._vault.listing.folders:
-            return not words_of(path, self._vault) and move.is_attachment
+            return not words_of(path, self._vault) and (move.is_attachment or move.is_folder)
         return self._vault.listing.files.get(path) == move.version
 
     def _with_its_inode(self, move: Move) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from note_archiver.notes.gitignore import GitIgnoreFile
@@ -21,8 +21,11 @@ def repository_of(folder: Path) -> Path | None:
 class GitIgnore:
     """Paths are from the top of the repository."""
 
-    def __init__(self, top: Path) -> None:
+    def __init__(self, top: Path, origin: Callable[[Path], Path] = Path) -> None:
+        """To judge paths as they will be after some moves, `origin` says where each folder is now."""
         self._top = top
+        self._origin = origin
+        top = origin(top)
         excluded = _rules_in(_git_folder(top) / "info" / "exclude", "") + _rules_in(_excludes_file(top), "")
         self._rules: dict[str, Rules] = {"": _rules_in(top / ".gitignore", "") + excluded}
         self._ignored_folders = {"": False}
@@ -47,7 +50,7 @@ class GitIgnore:
 
     def _rules_for(self, folder: str) -> Rules:
         if folder not in self._rules:
-            own = _rules_in(self._top / folder / ".gitignore", folder)
+            own = _rules_in(self._origin(self._top / folder) / ".gitignore", folder)
             self._rules[folder] = own + self._rules_for(parent(folder))
         return self._rules[folder]
 

@@ -30,6 +30,8 @@ class Relocation:
     def __call__(self, path: str) -> str:
         if path in self.moves:
             return self.moves[path]
+        if not self.moves:
+            return path
         moved = next((step for step in reversed(lineage(path)) if step in self.moves), None)
         if moved is None:
             return path
@@ -109,7 +111,10 @@ class Layout:
         return self._from_top(path, "absolute") if path else None
 
     def _from_top(self, path: str, route: Route) -> Target | None:
-        if listed := self._listed_target(posixpath.normpath(path), route):
+        plain = posixpath.normpath(path)
+        if listed := self._listed_target(plain, route):
+            if path.endswith("/") and listed.path != plain and self.has_unlisted(plain):
+                return Target(plain, route)  # the folder, and not the note beside it
             return listed
         location = posixpath.normpath(f"{self.root}/{path}")
         path = path_inside(self.root, location) or posixpath.relpath(f"/{location}", f"/{self.root}")

@@ -120,6 +120,11 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
+def is_within(path: str, folder: str) -> bool:
+    """Whether the path is the folder's own, or lies below it."""
+    return f"{path}/".startswith(f"{folder}/")
+
+
 def lineage(folder: str) -> list[str]:
     """`a/b/c` gives `a`, `a/b` and `a/b/c`."""
     parts = folder.split("/") if folder else []

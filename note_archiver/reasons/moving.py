@@ -11,6 +11,12 @@ class Held(Cause):
     IN_USE = "it is open in another program, or locked"
     NOT_A_FOLDER = "{path} is no longer a folder"
     UNLISTED = "it would not be found again: {why}"
+    CIRCULAR = "its new folder is inside it, or would be"
+    WAITS_FOR_FOLDER = "its new folder is {path}, which is held back"
+    INBOX = "{path} would no longer be the inbox"
+    TIED_REPOSITORY = "git has recorded the path of {path}, for a submodule or a worktree; move it with git"
+    IGNORED = "files in it are ignored here and would not be there; add the new path to the ignore patterns first"
+    KEPT_OUT_OF_GIT = "git ignores files in it here and could commit them there; add the new path to .gitignore first"
 
 
 class Skipped(Cause):
