@@ -3,14 +3,16 @@
 import re
 import time
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from note_archiver.archiving.archive_folder import is_archive
 from note_archiver.moving.changes import Move
 from note_archiver.moving.corrections import RECENT, RELINKING_SECONDS
+from note_archiver.moving.folder_contents import folder_contents
 from note_archiver.moving.journal import Journal
-from note_archiver.notes.names import base, folded, lineage, parent, says_nothing
+from note_archiver.notes.names import base, folded, join, lineage, parent, says_nothing
 from note_archiver.notes.scan import Listing
 from note_archiver.notes.survey import Survey
 from note_archiver.notes.text import decode
@@ -80,7 +82,22 @@ class Returns:
                 continue
             for path in self._whereabouts(move):
                 found[path] |= left[target] | {parent(target)}
+        for folder, inodes in folder_contents(self._journal.file.parent).items():
+            if folder in last and folder in self._listing.folders:
+                for path, was_in in self._taken_out(folder, inodes):
+                    found[path].add(was_in)
         return found
+
+    def _taken_out(self, folder: str, inodes: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+        """The notes that have left a folder since it moved whole, each with the folder that it was in."""
+        files = self._listing.files
+        for name, inode in inodes.items():
+            path = join(folder, name)
+            if path not in files:
+                namesakes = [other for other in self._by_name.get(folded(base(name)), []) if other in files]
+                for other in namesakes:
+                    if len(namesakes) == 1 or files[other].inode == inode:
+                        yield other, parent(path)
 
     def _whereabouts(self, move: Move) -> list[str]:
         """Of something that is not where we put it. A doubt only leaves a line unticked."""

@@ -14,6 +14,7 @@ from note_archiver.moving import disk
 from note_archiver.moving.changes import Changes, PlanCopy
 from note_archiver.moving.compile import compile_changes
 from note_archiver.moving.fingerprint import fingerprints
+from note_archiver.moving.folder_contents import record_folder_contents
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.link_edits import record_link_edits
 from note_archiver.moving.requests import MoveRequest, PlanReader
@@ -163,6 +164,7 @@ class Mover:
 
     def _carry_out(self, run: Run, phase: Phase, changes: Changes) -> None:
         record_link_edits(self._state, changes, self.vault.listing)
+        record_folder_contents(self._state, changes, self.vault.listing)
         stage = Stage.MOVING() if phase == "apply" else Stage.MOVING_BACK()
         try:
             new_ids = disk.carry_out(changes, self.vault.sandbox, stage, self.report)
