@@ -16,7 +16,7 @@ from note_archiver.plan.evidence import Refused, check
 from note_archiver.plan.parser import parse
 from note_archiver.reasons.archiving import AgeRemark, Retired, Spared
 from tests.folders import PLAN, about, apply, entries, files, planned, snapshot, text, tidy, undo, write
-from tests.test_rules import needs_folder_moves, note, ticked
+from tests.test_rules import DONE, note, ticked
 from tests.tui_user import launched
 
 KITCHEN = {
@@ -54,7 +54,6 @@ def test_a_finished_project_is_one_line_with_its_evidence(root, cli):
 
 
 @pytest.mark.parametrize("way", ["drag", "drag elsewhere", "undo", "plan"])
-@needs_folder_moves
 def test_a_project_is_archived_whole_and_stays_when_it_is_brought_back(root, way):
     write(root, KITCHEN)
     planned(root, archive=True)
@@ -73,7 +72,6 @@ def test_a_project_is_archived_whole_and_stays_when_it_is_brought_back(root, way
     assert (entry.ticked, entry.reason.cause) == (False, Retired.BROUGHT_BACK)
 
 
-@needs_folder_moves
 def test_a_note_taken_out_of_an_archived_project_stays_too(root):
     write(root, KITCHEN)
     planned(root, archive=True)
@@ -346,3 +344,14 @@ async def test_an_archive_plan_can_be_reviewed_in_the_tui(root):
         "1 Projects/Kitchen/": ("4 Archive/1 Projects", False),
         "2 Areas/Home/gutter.md": ("4 Archive/2 Areas/Home", True),
     }
+
+
+@pytest.mark.parametrize("settings", ["", DONE])
+def test_a_project_joins_its_notes_that_were_archived_before_and_keeps_its_name(root, settings):
+    write(root, {"Projects/Shed/Shed.md": note("status: done"), "Archive/Projects/Shed/timber.md": note()})
+    write(root, {".note-archiver.toml": settings})
+    planned(root, archive=True)
+    apply(root)
+    assert {"Archive/Projects/Shed/Shed/Shed.md", "Archive/Projects/Shed/timber.md"} <= files(root)
+    shutil.move(root / "Archive/Projects/Shed/Shed", root / "Projects")
+    assert ticked(root, archive=True) == {}

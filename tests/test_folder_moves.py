@@ -35,9 +35,7 @@ def why_held(root, contents, moves):
 
 
 def test_a_folder_moves_with_all_that_is_in_it_and_its_parent_stays(root):
-    write(
-        root, SHED | {"Jobs/Shed/.git/HEAD": "ref", "Jobs/Shed/.env": "k", "Jobs/Shed/New/": "", "Jobs/Shed/a~": ""}
-    )
+    write(root, SHED | {"Jobs/Shed/.git/HEAD": "ref", "Jobs/Shed/.env": "k", "Jobs/Shed/New/": "", "Jobs/Shed/a~": ""})
     inside = snapshot(root / "Jobs/Shed")
     changes = apply(root, {"Jobs/Shed/": "Archive/Shed"})
     assert snapshot(root / "Archive/Shed") == inside

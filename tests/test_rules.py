@@ -20,7 +20,6 @@ MANUAL = (Path(__file__).parent.parent / "docs" / "rules.md").read_text(encoding
 EXAMPLES = re.findall(r"```toml\n(.*?)```\n\n((?:\|[^\n]*\n)+)", MANUAL, re.DOTALL)
 SETTINGS = ".note-archiver.toml"
 DONE = '[[rules]]\nwithin = "Projects"\nproperty = { status = "done" }\nfolder = "Archive/{here}"\n'
-needs_folder_moves = pytest.mark.skip(reason="a folder's line cannot be applied yet")
 
 
 def note(*properties, body="Words enough to quote from this note.\n"):
@@ -39,7 +38,6 @@ def test_every_example_in_the_manual_is_tested():
     assert len(EXAMPLES) == MANUAL.count("```toml") > 0
 
 
-@needs_folder_moves
 @pytest.mark.parametrize(("settings", "table"), EXAMPLES)
 def test_the_manual_is_right_and_a_second_plan_moves_nothing(root, settings, table):
     expected = {SETTINGS}
@@ -227,7 +225,6 @@ def test_watch_files_a_note_away_once_it_is_done_and_leaves_it_when_it_is_brough
     assert "Projects/a.md" in files(vault)
 
 
-@needs_folder_moves
 def test_watch_files_a_whole_project_away_when_none_of_it_is_open(vault):
     write(vault, {"Projects/Shed/Shed.md": note(), "Projects/Shed/cost.csv": "1", "Projects/Shed/.cost.csv.swp": ""})
     with watching(vault) as heard:

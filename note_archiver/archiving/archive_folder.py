@@ -73,6 +73,14 @@ def is_archive(folder: str, listing: Listing, survey: Survey) -> bool:
     return survey.is_archived(folder) or in_named_archive(new)
 
 
+def with_earlier_notes(path: str, folder: str, listing: Listing) -> str:
+    """Where `path` goes in this archive folder. A project joins its notes that went before, and so keeps its name."""
+    if not path.endswith("/"):
+        return folder
+    namesake = folded(join(folder, base(path[:-1])))
+    return next((other for other in listing.folders if folded(other) == namesake), folder)
+
+
 def _is_plain(folder: str) -> bool:
     has_year = re.search(r"(?:19|20)\d\d", base(folder))
     return bool(PLAINLY_ARCHIVE.fullmatch(name_words(folder))) and not has_year

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from note_archiver.archiving import statuses
-from note_archiver.archiving.archive_folder import ArchiveFolder
+from note_archiver.archiving.archive_folder import ArchiveFolder, with_earlier_notes
 from note_archiver.archiving.catalogue import Catalogue, Record
 from note_archiver.archiving.obstacles import folder_obstacle
 from note_archiver.archiving.projects import Projects
@@ -113,7 +113,8 @@ class Retiring:
         found.add(entry, latest)
 
     def _entry(self, path: str, evidence: Evidence, reason: Reason, *, ticked: bool, confidence: float) -> Entry:
-        folder = self._archive.place_for(parent(path.rstrip("/")))
+        place = self._archive.place_for(parent(path.rstrip("/")))
+        folder = with_earlier_notes(path, place, self._catalogue.listing)
         return Entry(path, folder, ticked, confidence=confidence, reason=reason, by="rule", evidence=(evidence,))
 
     def _obstacle(self, path: str, witness: Record) -> Reason | None:

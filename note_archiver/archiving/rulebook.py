@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from note_archiver.archiving.archive_folder import is_archive
+from note_archiver.archiving.archive_folder import is_archive, with_earlier_notes
 from note_archiver.archiving.catalogue import Record
 from note_archiver.archiving.conditions import evidence_for, meets
 from note_archiver.archiving.destinations import Template
@@ -54,6 +54,8 @@ class Rulebook:
             return Entry(path, reason=Directed.CIRCLE(), by="rule")
         if is_folder and f"{folded(folder)}/".startswith(folded(path)):
             return None  # as `Projects/{title}` would have it: it is there already
+        if self._is_archived(folder):
+            folder = with_earlier_notes(path, folder, self._listing)
         evidence = evidence_for(record, first.rule) or (Evidence(record.path, "rule", ""),)
         entry = Entry(path, folder, ticked=True, sure=True, confidence=1, by="rule")
         return replace(entry, reason=Placed.RULE(), evidence=evidence)
