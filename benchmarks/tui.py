@@ -1,4 +1,7 @@
-"""The TUI: its first frame beside an empty app's, and how it answers on a large folder."""
+"""The TUI: its first frame beside an empty app's, and how it answers on a large folder.
+
+With OPENBLAS_NUM_THREADS=1, processor time leaves out the threads that only spin.
+"""
 
 import argparse
 import asyncio

@@ -46,7 +46,7 @@ class Browse(Vertical, SessionWidget):
         Binding("right,l", "focus('hits')", show=False),
         Binding("down", "step(1)", show=False),
         Binding("up", "step(-1)", show=False),
-        Binding("escape", "clear", show=False),
+        Binding("escape", "clear", "Clear", tooltip="Clear the search"),
     ]
 
     @dataclass

@@ -133,7 +133,7 @@ class Walk(Dialog[bool], SessionWidget):
 
     def _updated(self, update: Update) -> None:
         self._news.show(self._resorter.news)
-        if update is not Update.NEWS:
+        if update is not Update.NEWS and not self._resorter.will_write:
             self._folders.load(self._editor)
         answered = [place for place, passed in enumerate(self._passed) if passed.is_answered]
         if update is Update.SORTED and self._resorter.last and answered:
