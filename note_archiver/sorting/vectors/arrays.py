@@ -18,6 +18,11 @@ def even_sample(rows: Matrix, most: int) -> Matrix:
     return rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
 
 
+def is_every_row(rows: Rows | slice, count: int) -> bool:
+    """Then taking them needs no copy, which in a large pile would fill the memory."""
+    return not isinstance(rows, slice) and len(rows) == count and np.array_equal(rows, np.arange(count))
+
+
 def mean_row(rows: Matrix) -> Matrix:
     """The mean of the rows that are not all zero. It counts one more, so that a lone row is not its own mean."""
     filled = int(rows.any(axis=1).sum())

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from note_archiver.sorting import tuning
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, centred, idf, mean_row, normalised
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, centred, idf, is_every_row, mean_row, normalised
 from note_archiver.sorting.vectors.latent import LatentSpace
 from note_archiver.sorting.vectors.similarity import Vectors
 
@@ -36,6 +36,8 @@ class Features:
         return np.asarray(np.maximum(self.embeddings @ self.subject_embeddings.T, 0) ** 2)
 
     def take(self, rows: Rows) -> "Features":
+        if is_every_row(rows, len(self)):
+            return self
         return replace(
             self,
             terms=self.terms[rows],

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from note_archiver.sorting import tuning
-from note_archiver.sorting.vectors.arrays import Matrix, Rows, column_sums, top_k
+from note_archiver.sorting.vectors.arrays import Matrix, Rows, column_sums, is_every_row, top_k
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Vectors:
         return len(self.dense)
 
     def take(self, rows: Rows | slice) -> "Vectors":
+        if is_every_row(rows, len(self)):
+            return self
         return Vectors(self.words[rows], self.dense[rows])
 
     def followed_by(self, other: "Vectors") -> "Vectors":
