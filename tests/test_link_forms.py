@@ -266,7 +266,7 @@ def test_a_tag_inside_a_link_or_a_comment_is_rewritten(root, linking):
         ("a.md", "[open](vscode://file/{root}/b.md:12)"),
         ("build.sh", "pandoc b.md -o book.pdf"),
         ("tools/count.py", "print(len(open('../b.md').read()))"),
-        ("list.base", 'filters: file.hasLink("b.md")'),
+        ("list.base", 'filters: cover.contains("b.md")'),
         ("print.pdf", "%PDF-1.4\n4 0 obj <</S /URI /URI (b.md)>> endobj"),
         (".draft.md", "[x](b.md)"),
         (".github/README.md", "[x](../b.md)"),

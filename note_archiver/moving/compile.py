@@ -9,6 +9,7 @@ from note_archiver.events import Report, counted, silent
 from note_archiver.moving.changes import Changes, Edit, Move
 from note_archiver.moving.folder_obstacles import blocked_folders
 from note_archiver.moving.nesting import arranged, everything_in, folder_relocation
+from note_archiver.moving.obsidian_settings import settings_edits, unreadable_settings
 from note_archiver.moving.obstacles import (
     blame,
     locked_edits,
@@ -61,6 +62,7 @@ def compile_changes(
     if changes.moves:
         accounted_for = vault.unopenable_pages()
         changes.unknown = {path: why for path, why in vault.unknown(changes.moves).items() if path not in accounted_for}
+        changes.unknown |= unreadable_settings(vault)
     return changes
 
 
@@ -107,7 +109,9 @@ def _add_edits(changes: Changes, vault: Vault, report: Report, in_use: Collectio
             faults[path] = error
     faults |= locked_edits(edits, vault, in_use)
     faults |= unopenable_linkers(vault, relinker.keys, files)
-    changes.edits = list(edits.values())
+    settings = settings_edits(vault, lambda path: relocate(path) if vault.sandbox.exists(path) else None, in_use)
+    faults |= settings.faults
+    changes.edits = [*edits.values(), *settings.edits]
     changes.spared = relinker.spared
     changes.moves = with_digests(changes.moves, vault, new_texts)
     return blame(faults, changes.moves, vault)

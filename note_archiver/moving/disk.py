@@ -110,7 +110,7 @@ class _Work:
             self._whole_folders[move.source] = move.target
 
     def edit(self, batch: Sequence[Edit]) -> None:
-        locations = {edit: self._sandbox.locate(edit.path) for edit in batch}
+        locations = {edit: self._sandbox.locate(edit.path, hidden=True) for edit in batch}
         names = {edit: drafts.draft_beside(locations[edit]) for edit in batch}
         written = []
         try:

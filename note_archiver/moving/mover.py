@@ -17,6 +17,7 @@ from note_archiver.moving.fingerprint import fingerprints
 from note_archiver.moving.folder_contents import record_folder_contents
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.link_edits import record_link_edits
+from note_archiver.moving.obsidian_settings import read_settings_files
 from note_archiver.moving.requests import MoveRequest, PlanReader
 from note_archiver.moving.runs import Origin, Phase, Run
 from note_archiver.moving.undo import compile_undo
@@ -208,6 +209,7 @@ class Mover:
     def _preview(self, compiled: Compile, undoes: Run | None = None) -> Preview:
         with self.turn():
             self.vault.refresh(self.report)
+            settings = read_settings_files(self.vault)
             changes = compiled(())
             seen = self.vault.listing
 
@@ -215,7 +217,9 @@ class Mover:
             self.vault.refresh(self.report)
             now = self.vault.listing
             is_unchanged = now == seen and now.changed_ns == seen.changed_ns and not in_use
-            return changes if is_unchanged else compiled(in_use)
+            if is_unchanged and read_settings_files(self.vault) == settings:
+                return changes
+            return compiled(in_use)
 
         return Preview(changes, again, undoes)
 

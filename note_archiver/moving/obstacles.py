@@ -1,6 +1,7 @@
 """What holds a move back."""
 
 import os
+import stat
 from collections.abc import Collection
 
 from note_archiver.moving.changes import Edit, Move
@@ -61,17 +62,20 @@ def locked_edits(edits: dict[str, Edit], vault: Vault, in_use: Collection[str]) 
     """Of these edits, by the present path of their files, those that cannot be made now."""
     faults = {}
     for path, edit in edits.items():
-        location = vault.sandbox.locate(path)
-        if _is_locked(path, vault, in_use):
-            reason = Held.IN_USE()
-        elif not os.access(location, os.W_OK):
-            reason = Unlinkable.READ_ONLY()
-        elif not os.access(os.path.dirname(location), os.W_OK):
-            reason = Held.READ_ONLY(path=os.path.dirname(location))
-        else:
-            continue
-        faults[path] = CannotRelink(reason, _rewritten_keys(path, edit, vault))
+        if reason := why_not_editable(path, vault, in_use):
+            faults[path] = CannotRelink(reason, _rewritten_keys(path, edit, vault))
     return faults
+
+
+def why_not_editable(path: str, vault: Vault, in_use: Collection[str]) -> Reason | None:
+    location = vault.sandbox.locate(path, hidden=True)
+    if _is_locked(path, vault, in_use):
+        return Held.IN_USE()
+    if not (os.access(location, os.W_OK) and os.stat(location).st_mode & stat.S_IWUSR):
+        return Unlinkable.READ_ONLY()
+    if not os.access(os.path.dirname(location), os.W_OK):
+        return Held.READ_ONLY(path=os.path.dirname(location))
+    return None
 
 
 def unopenable_linkers(vault: Vault, keys: Collection[str], moving: Collection[str]) -> dict[str, CannotRelink]:

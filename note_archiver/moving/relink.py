@@ -162,6 +162,8 @@ class Relinker:
 
     def _path(self, file: FilePaths, link: Link, was: Target) -> str:
         for path in paths_to(self.destination(was.path), file.new, link, was.route, self.new):
+            if set(path).intersection(link.forbidden).difference(link.written):
+                raise CannotRelink(Unlinkable.UNSPELLABLE())
             if self._holds(was._replace(tied=False), self.new.resolve(file.new, replace(link, target=path))):
                 return path
         raise CannotRelink(Unlinkable.NO_PATH())

@@ -39,6 +39,8 @@ def _paths_to(target: str, source: str, link: Link, route: Route, layout: Layout
         if "/" not in link.target:
             yield base(target)
         yield target
+    if link.syntax in ("source", "filter"):
+        return
     relative = posixpath.relpath(f"/{layout.root}/{target}", f"/{layout.root}/{parent(source)}")
     if relative.startswith("../") or not _needs_dot(link, relative):
         yield relative

@@ -14,6 +14,7 @@ from note_archiver.moving.drafts import DRAFT_NAME
 from note_archiver.moving.free_names import FreeNames
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.nesting import folder_relocation, following, with_final_targets
+from note_archiver.moving.obsidian_settings import read_settings_files, settings_edits, unreadable_settings
 from note_archiver.moving.obstacles import blame, locked_edits, locked_moves
 from note_archiver.moving.restoring import Restorer
 from note_archiver.moving.runs import Record, Run
@@ -52,7 +53,7 @@ def compile_undo(run: Run, journal: Journal, vault: Vault, report: Report, in_us
     if run.is_cut_short:
         _add_drafts(changes, record, vault)
     changes.removed_folders = _emptied(map(Relocation(where.by_target), record.applied.new_folders), changes, vault)
-    changes.unknown = vault.unknown(changes.moves) if changes.moves else {}
+    changes.unknown = vault.unknown(changes.moves) | unreadable_settings(vault) if changes.moves else {}
     changes.plan = plan = record.applied.plan
     if plan and plan.path and vault.sandbox.exists(plan.path) and vault.sandbox.read(plan.path) != plan.data:
         changes.skipped.append(NotUndone.NEWER_PLAN(path=plan.path))
@@ -127,10 +128,12 @@ def _add_edits(
         if wanted != now:
             edits[path] = Edit(restorer.destination(path), now, wanted)
     faults |= locked_edits(edits, vault, in_use)
+    settings = settings_edits(vault, restorer.follow, in_use, record.applied.edits)
+    faults |= settings.faults
     if faults and not changes.moves:
         path, fault = next(iter(faults.items()))
         raise ArchiverError(f"Nothing was undone: {Held.LINK(path=path, why=fault.reason)}.")
-    changes.edits = list(edits.values())
+    changes.edits = [*edits.values(), *settings.edits]
     new_texts = {path: restorer.text_of(edit.after) for path, edit in edits.items()}
     changes.moves = with_digests(changes.moves, vault, new_texts)
     return blame(faults, changes.moves, vault)
@@ -164,8 +167,9 @@ def _add_drafts(changes: Changes, record: Record, vault: Vault) -> None:
     known = [data for edit in edits for data in (edit.before, edit.after)]
     if record.applied.plan:
         known.append(record.applied.plan.data)
-    for folder in sorted({"", *vault.listing.folders} - vault.listing.unopened.keys()):
-        for name in sorted(filter(DRAFT_NAME.fullmatch, os.listdir(vault.sandbox.locate(folder)))):
+    of_settings = map(parent, read_settings_files(vault))
+    for folder in sorted({"", *vault.listing.folders, *of_settings} - vault.listing.unopened.keys()):
+        for name in sorted(filter(DRAFT_NAME.fullmatch, os.listdir(vault.sandbox.locate(folder, hidden=True)))):
             path = join(folder, name)
             data = vault.sandbox.read(path, hidden=True).rstrip(b"\0")  # a power cut can leave zeros
             if any(whole.startswith(data) for whole in known):

@@ -77,7 +77,8 @@ class Vault:
             self._index.forget(move.source)
             self.layout.remove(move.source)
             del self.listing.files[move.source]
-        for path in {move.target for move in changes.moves} | {edit.path for edit in changes.edits}:
+        edited = self.pages.keys() & {edit.path for edit in changes.edits}  # not Obsidian's settings
+        for path in {move.target for move in changes.moves} | edited:
             with suppress(OSError):
                 self.listing.files[path] = Version.of(os.lstat(self.sandbox.locate(path)))
                 self.layout.add(path)

@@ -63,10 +63,11 @@ class Layout:
 
     def resolve(self, source: str, link: Link) -> Target | None:
         found = self._resolve(source, link)
-        if found and link.syntax in ("bare", "org", "mention"):  # these never leave out `.md`
+        if found and link.syntax in ("bare", "org", "mention", "filter"):  # these never leave out `.md`
             has_extension = folded(link.target).endswith(".md")
             if folded(found.path).endswith(".md") and not has_extension:
-                return None
+                folder = found.path[: -len(".md")]
+                return Target(folder, found.route) if self.has_unlisted(folder) else None
         return found
 
     def root_as_written(self, link: Link) -> str:
@@ -84,6 +85,8 @@ class Layout:
         is_dotted = path.startswith(("./", "../"))
         if link.syntax == "canvas":
             return self._from_top(path, "rooted")
+        if link.syntax in ("source", "filter"):
+            return self._queried(path)
         if link.syntax == "obsidian" and not self._is_this_vault(link.vault):
             return None
         if link.syntax == "wiki" and not is_dotted and not path.startswith("/"):
@@ -100,6 +103,12 @@ class Layout:
         if link.syntax == "mention":
             return self._from_top(path, "rooted")
         return self._by_name(source, path)
+
+    def _queried(self, path: str) -> Target | None:
+        """As in Dataview, a folder comes before the note of its name."""
+        if ".." in path.split("/") or ":" in path:
+            return None
+        return self._from_top(f"{path.strip('/')}/", "rooted")
 
     def _is_this_vault(self, name: str) -> bool:
         return folded(name) in ("", folded(base(self.root))) or VAULT_ID.fullmatch(name) is not None

@@ -1,4 +1,4 @@
-"""Where the links in a file are. Code is never looked at."""
+"""Where the links in a file are. Code is never looked at, but for queries."""
 
 import re
 from bisect import bisect_left
@@ -14,6 +14,7 @@ from note_archiver.notes.syntax.markdown_links import markdown_links, obsidian_a
 from note_archiver.notes.syntax.markup_links import asciidoc_links, rst_links, tex_links, typst_links
 from note_archiver.notes.syntax.mentions import data_values, quoted_paths, script_paths
 from note_archiver.notes.syntax.org_links import org_links
+from note_archiver.notes.syntax.query_links import base_links
 from note_archiver.notes.syntax.template_links import import_links, template_links
 
 __all__ = ["FINDERS", "LINKING_SUFFIXES", "Link", "find_in_fragment", "find_links", "find_references", "name_key"]
@@ -55,7 +56,7 @@ DATA = _by_suffix(
         ".css .svg .xml .opml .mm .drawio .url .desktop": _page_links,
         ".json .excalidraw": json_values,
         ".yml .yaml .toml .bib": data_values,
-        ".base": quoted_paths,
+        ".base": base_links,
         ".sh .bash .zsh .fish .command .ps1 .bat .cmd .ahk .py .rb .lua .r .mk": script_paths,
     }
 )

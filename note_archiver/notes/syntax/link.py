@@ -21,6 +21,8 @@ Syntax = Literal[
     "bare",  # a path with no escapes, as in front matter or a template tag
     "canvas",  # a file card
     "obsidian",  # obsidian://open?file=path
+    "source",  # FROM "path", which is read from the top
+    "filter",  # file.inFolder("path"), which is too, and never leaves out `.md`
     "mention",  # may be a link, so it is never edited, and a move that would break it is held back
 ]
 
@@ -55,6 +57,7 @@ class Link:
     in_json: bool = False
     is_root: bool = False  # Typora reads the note's other paths from this folder
     vault: str = ""  # the one that an obsidian:// address names
+    forbidden: str = ""  # characters that would end the string around it
 
     @property
     def key(self) -> str:

@@ -11,6 +11,7 @@ from note_archiver.notes.syntax.html_links import attribute_links, style_links
 from note_archiver.notes.syntax.link import Link, captured, url_link
 from note_archiver.notes.syntax.mentions import marked_paths, quoted_paths
 from note_archiver.notes.syntax.property_links import property_links
+from note_archiver.notes.syntax.query_links import query_links
 from note_archiver.notes.syntax.template_links import import_links, template_links
 
 WIKILINK = re.compile(
@@ -66,7 +67,7 @@ OBSIDIAN_VAULT = re.compile(r"vault[=/]([^&/]++)")
 
 def markdown_links(text: str) -> list[Link]:
     note = Markdown(text)
-    links = list(property_links(text[: note.body_start]))
+    links = [*property_links(text[: note.body_start]), *query_links(note)]
     if not any(next(form(text), None) for form in FORMS):  # then there is no need to look for the code
         return links
     found = prose_links(note.blanked)
