@@ -77,8 +77,10 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
-            session = onnxruntime.InferenceSession(str(_model_in(folder)), options, ["CPUExecutionProvider"])
-            return session, Tokenizer.from_file(folder / "tokenizer.json").compile()
+            with ThreadPoolExecutor(1) as pool:  # a multilingual tokenizer takes longer than its model
+                tokenizer = pool.submit(lambda: Tokenizer.from_file(folder / "tokenizer.json").compile())
+                session = onnxruntime.InferenceSession(str(_model_in(folder)), options, ["CPUExecutionProvider"])
+                return session, tokenizer.result()
         except Exception as error:  # both libraries raise bare exceptions
             raise NoEncoder(EncoderFault.NOT_LOADED()) from error
 
