@@ -3,12 +3,16 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 from note_archiver.moving.changes import Move
 from note_archiver.moving.fingerprint import Fingerprint
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.runs import Run
-from note_archiver.notes.names import base, folded, parent, says_nothing
+from note_archiver.notes.layout import Relocation
+from note_archiver.notes.names import base, folded, lineage, parent, says_nothing
 from note_archiver.notes.note import Note, digest_of
 from note_archiver.notes.resemblance import phrases_in, words_in
 from note_archiver.notes.scan import Listing
@@ -22,6 +26,15 @@ RELINKING_SECONDS = 60  # a run's own link edits are not the user changing a not
 SAME_NOTE = 0.5  # more than this share of a note's text survives ordinary editing
 
 FingerprintOf = Callable[[Move], Fingerprint | None]
+
+
+class Placing(NamedTuple):
+    """The last that we did with a note."""
+
+    run: Run
+    move: Move
+    was_undone: bool
+    chosen: str  # the folder that we had put it in, as that is called now
 
 
 class NoteFinder:
@@ -87,26 +100,23 @@ class History:
     def corrections(self, listing: Listing, notes: Mapping[str, Note], is_loose: Callable[[str], bool]) -> Corrections:
         runs = {run.id: run for run in self._journal.runs()}
         sizes: Counter[int] = Counter()
-        last: dict[str, tuple[Run, Move, bool]] = {}  # by where we left each note: how it got there, and if by an undo
+        last: dict[str, Placing] = {}  # by where we left each note
         self._finder = NoteFinder(listing, notes, self._fingerprint_of)
         self._moves_from = defaultdict(list)
-        for run_id, phase, move in self._journal.moves():
-            if move.is_attachment or run_id not in runs:
+        for (run_id, phase), rows in groupby(self._journal.moves(), key=itemgetter(0, 1)):
+            if run_id not in runs:
                 continue
+            moves = [move for _, _, move in rows if not move.is_attachment]
             if phase == "apply":
-                sizes[run_id] += 1
-                self._run_of[move] = runs[run_id]
-                if runs[run_id].state != "undone":
-                    self._moves_from[folded(move.source)].append(move)
-            last.pop(move.source, None)
-            last[move.target] = (runs[run_id], move, phase == "undo")
+                sizes[run_id] += len(moves)
+                self._remember(runs[run_id], moves)
+            last = _after(last, runs[run_id], moves, was_undone=phase == "undo")
 
         found = Corrections(declined=self._declined(list(runs.values()), listing, notes))
-        for run, move, was_undone in last.values():
+        for run, move, was_undone, chosen in last.values():
             path = self._finder.find(move, trust_place=_is_recent(run) or not was_undone)
             if path is None:
                 continue
-            chosen = parent(move.source if was_undone else move.target)
             if was_undone and sizes[run.id] > FEW_NOTES:
                 found.undone.add(path)
             elif folded(parent(path)) == folded(chosen):
@@ -120,7 +130,16 @@ class History:
         """Where the notes that we moved away from this path are now, the latest first."""
         moves = self._moves_from.get(folded(path), [])
         places = [self._finder.find(move) or move.target for move in reversed(moves)]
+        for folder in lineage(parent(path)):
+            whole = [move for move in self._moves_from.get(folded(folder), []) if move.is_folder]
+            places += [move.target + path.removeprefix(folder) for move in reversed(whole)]
         return [place for place in places if place != path]
+
+    def _remember(self, run: Run, moves: list[Move]) -> None:
+        for move in moves:
+            self._run_of[move] = run
+            if run.state != "undone":
+                self._moves_from[folded(move.source)].append(move)
 
     def _fingerprint_of(self, move: Move) -> Fingerprint | None:
         run = self._run_of.get(move)
@@ -149,6 +168,19 @@ class History:
         if run.id not in self._plans:
             self._plans[run.id] = parse(decode(self._journal.plan(run))).unticked()
         return self._plans[run.id]
+
+
+def _after(last: dict[str, Placing], run: Run, moves: list[Move], was_undone: bool) -> dict[str, Placing]:
+    """A folder that moves whole says nothing of its notes. What was known of them goes along."""
+    for move in moves:
+        last.pop(move.source, None)
+    relocate = Relocation({move.source: move.target for move in moves if move.is_folder})
+    if relocate.moves:
+        last = {relocate(path): old._replace(chosen=relocate(old.chosen)) for path, old in last.items()}
+    for move in moves:
+        if not move.is_folder:
+            last[move.target] = Placing(run, move, was_undone, parent(move.source if was_undone else move.target))
+    return last
 
 
 def _is_recent(run: Run) -> bool:

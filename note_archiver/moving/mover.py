@@ -165,7 +165,7 @@ class Mover:
 
     def _carry_out(self, run: Run, phase: Phase, changes: Changes) -> None:
         record_link_edits(self._state, changes, self.vault.listing)
-        record_folder_contents(self._state, changes, self.vault.listing)
+        record_folder_contents(self._state, changes, self.vault)
         stage = Stage.MOVING() if phase == "apply" else Stage.MOVING_BACK()
         try:
             new_ids = disk.carry_out(changes, self.vault.sandbox, stage, self.report)

@@ -5,7 +5,6 @@ those that it leaves or enters. So the moves before one always tell where its tw
 """
 
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -53,7 +52,7 @@ def following(path: str, folders: Relocation) -> str:
     return join(folders(parent(path)), base(path)) if folders.moves else path
 
 
-def folder_relocation(moves: Iterable[Move]) -> Relocation:
+def folder_relocation(moves: list[Move]) -> Relocation:
     return Relocation({move.source: move.target for move in moves if move.is_folder})
 
 

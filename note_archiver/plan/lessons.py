@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError
+from note_archiver.notes.layout import Relocation
 from note_archiver.notes.names import parent
 from note_archiver.notes.text import decode
 from note_archiver.plan.baseline import Baselines
@@ -49,7 +50,9 @@ def keep_lessons(state: Path, plan: bytes, moves: Mapping[str, str]) -> None:
         folder: words for folder, words in known.descriptions.items() if folder not in version.baseline.headings
     }
     descriptions |= {folder: words for folder, words in decisions.named.items() if words}
-    answered = known.answered - moves.keys()
+    relocate = Relocation(moves)  # what was said of a whole folder goes with it. Its old name keeps it, for an undo
+    descriptions = {relocate(folder): words for folder, words in descriptions.items()} | descriptions
+    answered = set(map(relocate, known.answered - moves.keys()))
     answered |= {target for source, target in moves.items() if source in decisions.lines}
     write_atomically(
         state / FILE, json.dumps({"format": FORMAT, "descriptions": descriptions, "answered": sorted(answered)})
