@@ -62,6 +62,12 @@ def test_a_description_tells_what_a_name_does_not(root, typed):
     assert re.search(r"## Quuxery\n\nYour folder.*\n\n> mortgage.*budget\n", text(root, PLAN))
 
 
+def test_a_lone_note_is_listed_under_the_one_name_that_it_speaks_of(root):
+    write(root, pile("Garden", "Music") | {"b.md": "Bleed the boiler when the radiators go cold. The boiler is old."})
+    planned(root, into=("Gardening", "Music", "Zork: boiler, repairs"))
+    assert ("Zork", "b.md") in {(section.folder, item.path) for section, item in parse(text(root, PLAN)).items()}
+
+
 def test_names_may_be_in_another_language_than_the_notes(root):
     write(root, pile(*THREE))
     planned(root, into=("园艺", "音乐"))

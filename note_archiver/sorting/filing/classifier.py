@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from note_archiver.notes.names import lineage, parent
+from note_archiver.plan.model import FAINT
 from note_archiver.plan.scheme import Scheme
 from note_archiver.sorting import tuning
 from note_archiver.sorting.filing.choices import Choices, Predictions, confidence
@@ -79,10 +80,13 @@ class Classifier:
 
     def _confidence(self, found: Predictions, novelty_penalties: Matrix) -> Matrix:
         is_filled = np.array([self._is_filled(folder) for folder in found.folders.tolist()])
-        confidences = confidence(found.log_odds - np.where(is_filled, novelty_penalties, tuning.UNFILLED_CAUTION))
+        penalties = np.where(is_filled, novelty_penalties, tuning.UNFILLED_CAUTION)
+        confidences = confidence(found.log_odds - penalties).astype(np.float64)
         # A note that is like no folder stays under the tick, however far ahead its best one is.
         confidences[found.scores < tuning.MIN_SCORE] *= tuning.TICK_CONFIDENCE
-        return confidences
+        # Names tell little, so a note that one of them fits at all is still listed under it.
+        is_worth_a_look = ~is_filled & (found.scores >= tuning.WORTH_A_LOOK)
+        return np.where(is_worth_a_look, np.maximum(confidences, FAINT), confidences)
 
     def _is_filled(self, folder: str) -> bool:
         return self._sizes[folder] >= tuning.FEW_EXAMPLES

@@ -67,6 +67,7 @@ class Names:
         likeness = self._loose.vectors.similarity(prototypes)
 
         spread = [self._loose.smoothed(signal, tuning.NAME_SPREAD) for signal in (mentions, nearness, likeness)]
+        spread[0] = np.maximum(spread[0], tuning.OWN_MENTION * mentions)
         for place, folder in enumerate(folders):
             self._signals[folder] = np.array([signal[:, place] for signal in spread], np.float32)
 
