@@ -14,6 +14,7 @@ from note_archiver.state import cache_dir
 from note_archiver.watching import watcher
 from note_archiver.watching.reports import Action
 from tests.folders import about, apply, entries, files, planned, tidy, undo, write
+from tests.scripted import diligent
 from tests.test_watching import passes, watching
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "rules.md").read_text(encoding="utf-8")
@@ -254,3 +255,16 @@ def test_watch_keeps_both_versions_of_a_done_note_that_an_editor_saves_again(vau
         write(vault, {"Projects/fence.md": note("status: done", body="One more thought.")})
         assert heard.on("Projects/fence.md", 2).action is Action.WAITS
     assert {"Projects/fence.md", "Archive/Projects/fence.md"} <= files(vault)
+
+
+def test_a_plan_that_a_model_refines_keeps_the_lines_of_rules(root, server):
+    write(root, tidy("Garden", "Music") | {"n.md": about("Garden", 40), SETTINGS: DONE})
+    write(root, {"Projects/Shed/Shed.md": note("status: done"), "Projects/fence.md": note("status: done", body="")})
+    server.script = [diligent, diligent, diligent]
+    result = planned(root, server.flags)
+    assert not result.failed
+    assert {path: entry.folder for path, entry in result.plan.entries.items() if entry.ticked} == {
+        "n.md": "Garden",
+        "Projects/Shed/": "Archive/Projects",
+        "Projects/fence.md": "Archive/Projects",
+    }

@@ -19,6 +19,7 @@ def mode_for(plan: Plan, root: Path, file: Path) -> int | None:
         return None
     paths = {entry.path for entry in plan.entries.values() if entry.folder is not None}
     paths |= {folder.evidence.path for folder in plan.folders.values() if folder.evidence}
+    paths |= {evidence.path for entry in plan.entries.values() for evidence in entry.evidence}
     homes = {root / folder for folder in set(map(parent, paths))}
     folders = {folder for home in homes for folder in (home, *home.parents)}
     folders -= set((file.parent.resolve() / file.name).parents)  # these guard the plan as well
