@@ -33,6 +33,7 @@ def test_refining_keeps_a_folders_line_and_the_folder_whole(root, everything):
 def test_the_editor_can_move_rename_and_tick_a_folders_line(root):
     write(root, {"Music/a.md": "a", PLAN: "## Done\n- [ ] `Music/`\n"})
     editor = Archiver(root).editor()
+    assert editor.text_of("Music/") == "a.md"
     editor.rename_note("Music/", "Songs v1.2")
     editor.move(["Music/"], "Old")
     apply(root)

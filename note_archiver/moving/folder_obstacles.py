@@ -19,12 +19,15 @@ from note_archiver.reasons.moving import Held
 
 def blocked_folders(moves: list[Move], vault: Vault) -> dict[str, Reason]:
     relocate = folder_relocation(moves)
-    found = {}
+    found: dict[str, Reason] = {}
+    if not relocate.moves:
+        return found
+    present_inboxes = inboxes(vault.settings, vault.listing)
     for folder in relocate.moves:
         contents = [folder, *everything_in(folder, vault)]
         reason = (
             _immovable(folder, vault)
-            or _lost_inbox(folder, relocate, vault)
+            or _lost_inbox(folder, present_inboxes, relocate, vault)
             or _tied_repository(contents, vault)
             or _no_longer_ignored(folder, relocate, vault)
             or _no_longer_kept_out_of_git(contents, relocate, vault)
@@ -41,8 +44,8 @@ def _immovable(folder: str, vault: Vault) -> Reason | None:
     return None if os.access(location, os.W_OK) else Held.READ_ONLY(path=location)
 
 
-def _lost_inbox(folder: str, relocate: Relocation, vault: Vault) -> Reason | None:
-    for inbox in inboxes(vault.settings, vault.listing):
+def _lost_inbox(folder: str, present: list[str], relocate: Relocation, vault: Vault) -> Reason | None:
+    for inbox in present:
         if is_within(inbox, folder) and not inboxes(vault.settings, Listing(folders={relocate(inbox)})):
             return Held.INBOX(path=inbox)
     return None

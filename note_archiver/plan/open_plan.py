@@ -1,12 +1,13 @@
 """A plan file that is open: what it holds now, and the steps that led there."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from note_archiver.errors import ArchiverError, Unreadable
+from note_archiver.errors import ArchiverError
 from note_archiver.notes.names import lineage
 from note_archiver.notes.note import Reader
 from note_archiver.notes.sandbox import Sandbox
@@ -113,15 +114,19 @@ class OpenPlan:
         return sorted(folders, key=str.casefold)
 
     def text_of(self, path: str) -> str:
-        """A note's text, or why it cannot be read."""
+        """A note's text, or the names in a folder, or why it cannot be read."""
         try:
+            if path.endswith("/"):
+                return "\n".join(sorted(os.listdir(self.location(path))))
             return self._reader.text(path)
-        except Unreadable as error:
+        except OSError as error:
+            return f"({error.strerror})"
+        except ArchiverError as error:
             return f"({error})"
 
     def location(self, path: str | None) -> str:
         """Where a note is on disk, or the plan itself."""
-        return self._sandbox.locate(path) if path else str(self.file)
+        return self._sandbox.locate(path.rstrip("/")) if path else str(self.file)
 
     def take(self, revision: Revision) -> bool:
         """Write what follows from a step. False if the plan has changed since the revision was begun."""

@@ -221,4 +221,4 @@ class Review(PlanView):
 
 
 def _named(paths: list[str]) -> str:
-    return base(paths[0]) if len(paths) == 1 else plural(len(paths), "note")
+    return base(paths[0].rstrip("/")) if len(paths) == 1 else plural(len(paths), "note")
