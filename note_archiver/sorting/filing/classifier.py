@@ -183,7 +183,7 @@ def _by_topics(ways: Matrix, confidences: Matrix, by_filed: Matrix, by_names: Ma
     """A proposed folder leads what the filed notes and its own name say, by more the surer discovery was."""
     level = np.fmax(by_filed, by_names * ways).max(axis=1, initial=0)
     lead = level + tuning.TOPIC_HOLD * np.maximum(confidences, tuning.LEAST_DOUBT)
-    return np.where(ways, lead[:, None], np.nan).astype(np.float32)
+    return np.where(ways, lead[:, None].astype(np.float32), np.float32(np.nan))
 
 
 def _confirmed(confidences: Matrix, choices: Choices, found: Predictions, corrections: Matrix) -> Matrix:
