@@ -9,7 +9,7 @@ import pytest
 
 from note_archiver.archiver import Archiver, describe
 from note_archiver.errors import ArchiverError
-from note_archiver.moving import system
+from note_archiver.moving import obstacles, system
 from note_archiver.reasons.moving import Held
 from tests.folders import PLAN, apply, files, plan_for, posix_only, snapshot, text, undo, write
 
@@ -259,3 +259,16 @@ def test_a_later_run_that_built_on_the_folder_is_undone_first(root, later):
     apply(root, later)
     with pytest.raises(ArchiverError, match="Run 2 moved"):
         undo(root, 1)
+
+
+def test_a_folder_that_is_locked_during_an_undo_goes_back_in_the_next(root, monkeypatch):
+    moves = {"F/": "A/F", "F/b.md": "b.md", "c.md": "F/c.md"}
+    write(root, {"F/a.md": "[x](b.md)", "F/b.md": "[x](../c.md)", "c.md": "[x](F/a.md)", PLAN: plan_for(moves)})
+    before = snapshot(root)
+    apply(root)
+    with monkeypatch.context() as patch:
+        patch.setattr(obstacles, "is_in_use", lambda location: location == str(root / "A/F"))
+        undo(root)
+    assert (text(root, "c.md"), text(root, "A/F/b.md")) == ("[x](A/F/a.md)", "[x](../../c.md)")
+    undo(root)
+    assert snapshot(root) == before

@@ -143,3 +143,27 @@ def test_a_bookmark_follows_a_note_that_the_watcher_files(root):
     mover.vault.follow(changes)
     assert text(root, BOOKMARKS) == bookmarks("X/a.md")
     assert list(mover.vault.listing.files) == ["X/a.md"]
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_folder_is_followed_however_its_accents_and_case_were_typed(root, is_edited):
+    note = "[x]({}/)\n" + fenced("dataview", 'LIST FROM "{}"')
+    write(root, {"Cafe\u0301/a.md": "a", "q.md": note.format("café", "Café"), BOOKMARKS: bookmarks("Café/a.md")})
+    apply(root, {"Cafe\u0301/": "Old/Cafe\u0301"})
+    assert text(root, "q.md") == note.format("Old/Cafe\u0301", "Old/Café")
+    assert text(root, BOOKMARKS) == bookmarks("Old/Café/a.md", ensure_ascii=False)
+    if is_edited:
+        write(root, {"q.md": text(root, "q.md") + "more"})
+    undo(root)
+    assert 'FROM "Café"' in text(root, "q.md")
+    assert text(root, BOOKMARKS) == bookmarks("Café/a.md")
+
+
+def test_queries_and_bookmarks_follow_a_change_of_case(root):
+    write(root, {"shed/a.md": "a", "q.md": fenced("dataview", 'LIST FROM "shed"'), BOOKMARKS: bookmarks("shed")})
+    write(root, {PLAN: plan_for({"shed/": "Shed"})})
+    before = snapshot(root)
+    apply(root)
+    assert (text(root, "q.md"), text(root, BOOKMARKS)) == (fenced("dataview", 'LIST FROM "Shed"'), bookmarks("Shed"))
+    undo(root)
+    assert snapshot(root) == before

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 
 from note_archiver.events import Report, counted, silent
 from note_archiver.moving.changes import Changes, Edit, Move
@@ -109,12 +110,19 @@ def _add_edits(changes: Changes, vault: Vault, report: Report, in_use: Collectio
             faults[path] = error
     faults |= locked_edits(edits, vault, in_use)
     faults |= unopenable_linkers(vault, relinker.keys, files)
-    settings = settings_edits(vault, lambda path: relocate(path) if vault.sandbox.exists(path) else None, in_use)
+    settings = settings_edits(vault, partial(_followed, vault, relocate), in_use)
     faults |= settings.faults
     changes.edits = [*edits.values(), *settings.edits]
     changes.spared = relinker.spared
     changes.moves = with_digests(changes.moves, vault, new_texts)
     return blame(faults, changes.moves, vault)
+
+
+def _followed(vault: Vault, relocate: Relocation, path: str) -> str | None:
+    found = vault.layout.find(path)
+    if found is None:
+        return None
+    return path if relocate(found) == found else relocate(found)
 
 
 def _emptied(changes: Changes, vault: Vault, inboxes: Collection[str]) -> list[str]:

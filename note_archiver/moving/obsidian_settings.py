@@ -11,6 +11,7 @@ from note_archiver.moving.obstacles import why_not_editable
 from note_archiver.moving.source import CannotRelink
 from note_archiver.moving.vault import Vault
 from note_archiver.notes.links import name_key
+from note_archiver.notes.names import composed
 from note_archiver.reasons import Reason
 from note_archiver.reasons.files import Unread
 
@@ -87,7 +88,7 @@ def _changes(values: re.Pattern[bytes], data: bytes, follow: Follow) -> Iterator
             continue
         new = _followed(old, follow)
         if new != old:
-            yield found.span(1), old, new
+            yield found.span(1), old, composed(new)  # as Obsidian has every path
 
 
 def _followed(written: str, follow: Follow) -> str:

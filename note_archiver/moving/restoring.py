@@ -87,14 +87,10 @@ class Restorer:
     def follow(self, path: str) -> str | None:
         """Where the undo leaves what has this path, or had it at either end of the run."""
         for present in (path, self._finished.now(path), self._tried.now(path), self._original.now(path)):
-            if self._exists(present):
-                return self.destination(present)
+            if found := self._vault.layout.find(present):
+                is_moved = present != path or self.destination(found) != found
+                return self.destination(found) if is_moved else path
         return None
-
-    def _exists(self, path: str) -> bool:
-        """In just this case, since the run may have changed nothing else."""
-        listing = self._vault.listing
-        return path in listing.folders or path in listing.unopened or self._vault.version(path) is not None
 
     def edits_of(self, path: str) -> tuple[Edit | None, list[Edit]]:
         """What the run, and earlier undos of it, did or meant to do to the file."""

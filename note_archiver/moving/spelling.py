@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from note_archiver.notes.layout import Layout, Route
-from note_archiver.notes.names import base, folded, parent
+from note_archiver.notes.names import base, composed, folded, parent
 from note_archiver.notes.syntax.link import Link, url_path
 
 MUST_ESCAPE = {
@@ -65,6 +65,8 @@ def spelled(link: Link, path: str, *, ascii_only: bool = False) -> str:
         text = _as_org_link(link, path)
     elif link.syntax == "wiki":
         text = path + _wikilink_tail(link, path)
+    elif link.syntax in ("source", "filter"):
+        text = composed(path)  # as Obsidian has every path
     else:
         text = path
     return json.dumps(text, ensure_ascii=False)[1:-1] if link.in_json else text

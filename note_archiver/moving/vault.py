@@ -62,6 +62,7 @@ class Vault:
             self.layout.add(path)
             if new.unopened[path].cause is Unread.SYMLINK and (mentions := symlink_mentions(self.sandbox, path)):
                 self._symlinks[path] = mentions
+        self.layout.set_folders(new.folders)
         self.listing = new
 
     def follow(self, changes: Changes) -> None:
@@ -72,6 +73,7 @@ class Vault:
             self.refresh()
             return
         self.listing.folders = self.listing.folders.union(changes.new_folders).difference(changes.removed_folders)
+        self.layout.set_folders(self.listing.folders)
         self._users.clear()
         for move in changes.moves:
             self._index.forget(move.source)

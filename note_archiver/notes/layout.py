@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Collection, Iterable, Mapping, MutableMapping
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from note_archiver.notes.absolute_paths import ON_DISK, expanded, path_inside, split_scheme
 from note_archiver.notes.links import Link, name_key
-from note_archiver.notes.names import base, folded, lineage, parent
+from note_archiver.notes.names import base, composed, folded, lineage, parent
 from note_archiver.notes.sandbox import Sandbox
 
 Route = Literal["relative", "rooted", "absolute", "named"]
@@ -44,6 +45,8 @@ class Relocation:
 class Layout:
     def __init__(self, sandbox: Sandbox, paths: Iterable[str] = ()) -> None:
         self._sandbox = sandbox
+        self._folders: Collection[str] = ()
+        self._folded_folders: dict[str, str] | None = None
         self.root = sandbox.root.as_posix()
         self._named: MutableMapping[str, dict[str, list[str]]] = {}  # name key, then the path's `folded`
         for path in paths:
@@ -57,17 +60,35 @@ class Layout:
         namesakes = self._named.get(name_key(path), {})
         namesakes[folded(path)] = [other for other in namesakes.get(folded(path), ()) if other != path]
 
-    def has_unlisted(self, path: str) -> bool:
-        """Folders, hidden files and what is outside are not listed, but can be linked to."""
-        return self._sandbox.exists(path)
+    def set_folders(self, folders: Collection[str]) -> None:
+        self._folders = folders
+        self._folded_folders = None
+
+    def find(self, path: str) -> str | None:
+        """The file or folder with this path, as the disk spells it."""
+        found = self._listed(path)
+        if found:
+            return path if path in found else found[0]
+        return self.unlisted(path)
+
+    def unlisted(self, path: str) -> str | None:
+        """Folders, hidden files and what is outside are not listed, but can be linked to, in any case."""
+        if self._folded_folders is None:
+            self._folded_folders = {folded(folder): folder for folder in sorted(self._folders)}
+        for step in reversed(lineage(path)):
+            if step in self._folders:
+                break
+            if folder := self._folded_folders.get(folded(step)):
+                path = folder + path.removeprefix(step)
+                break
+        return path if self._sandbox.exists(path) else None
 
     def resolve(self, source: str, link: Link) -> Target | None:
         found = self._resolve(source, link)
         if found and link.syntax in ("bare", "org", "mention", "filter"):  # these never leave out `.md`
             has_extension = folded(link.target).endswith(".md")
             if folded(found.path).endswith(".md") and not has_extension:
-                folder = found.path[: -len(".md")]
-                return Target(folder, found.route) if self.has_unlisted(folder) else None
+                return self._unlisted_target(found.path[: -len(".md")], found.route)
         return found
 
     def root_as_written(self, link: Link) -> str:
@@ -122,14 +143,18 @@ class Layout:
     def _from_top(self, path: str, route: Route) -> Target | None:
         plain = posixpath.normpath(path)
         if listed := self._listed_target(plain, route):
-            if path.endswith("/") and listed.path != plain and self.has_unlisted(plain):
-                return Target(plain, route)  # the folder, and not the note beside it
+            if path.endswith("/") and folded(listed.path) != folded(plain):
+                return self._unlisted_target(plain, route) or listed  # the folder, and not the note beside it
             return listed
         location = posixpath.normpath(f"{self.root}/{path}")
         path = path_inside(self.root, location) or posixpath.relpath(f"/{location}", f"/{self.root}")
         if listed := self._listed_target(path, route):
             return listed
-        return Target(path, route) if self.has_unlisted(path) else None
+        return self._unlisted_target(path, route)
+
+    def _unlisted_target(self, path: str, route: Route) -> Target | None:
+        found = self.unlisted(path)
+        return None if found is None else Target(found, route)
 
     def _listed_target(self, path: str, route: Route) -> Target | None:
         for wanted in (path, f"{path}.md"):
@@ -183,11 +208,27 @@ class FutureLayout(Layout):
         for target in moves.values():
             self.add(target)
 
-    def has_unlisted(self, path: str) -> bool:
+    def unlisted(self, path: str) -> str | None:
         if path in self._new_folders:
-            return True
-        origin = self._back(path)
-        return self._forth(origin) == path and self._now.has_unlisted(origin)
+            return path
+        spelled = self._as_moved(path)
+        origin = self._now.unlisted(self._back(spelled))
+        if origin is None:
+            return None
+        found = self._forth(origin)
+        is_respelled_by_a_move = origin == path and found != path
+        return found if folded(found) == folded(path) and not is_respelled_by_a_move else None
+
+    def _as_moved(self, path: str) -> str:
+        """Obsidian composes accents that the disk may keep apart."""
+        for step in reversed(lineage(path)):
+            if target := self._composed_targets.get(composed(step)):
+                return target + path.removeprefix(step)
+        return path
+
+    @cached_property
+    def _composed_targets(self) -> dict[str, str]:
+        return {composed(target): target for target in self._back.moves}
 
 
 def _nearest(paths: list[str], prefix: str) -> list[str]:
