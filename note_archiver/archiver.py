@@ -16,6 +16,7 @@ from note_archiver.moving import describe
 from note_archiver.moving.changes import Changes
 from note_archiver.moving.journal import Journal
 from note_archiver.moving.runs import Run
+from note_archiver.notes.archives import in_named_archive
 from note_archiver.notes.config import read_settings
 from note_archiver.notes.names import PLAN_NAME
 from note_archiver.notes.sandbox import Sandbox
@@ -24,6 +25,7 @@ from note_archiver.settings import Settings
 from note_archiver.state import folder_state
 
 if TYPE_CHECKING:
+    from note_archiver.archiving.origins import Origins
     from note_archiver.moving.mover import Mover, Preview
     from note_archiver.notes.note import Reader
     from note_archiver.pipeline import Pipeline
@@ -47,6 +49,7 @@ __all__ = [
     "count_notes",
     "describe",
     "forget_folder",
+    "in_named_archive",
 ]
 
 
@@ -82,6 +85,10 @@ class Archiver:
     def reload_settings(self) -> None:
         self.settings = read_settings(self.sandbox, **self._flags)
 
+    def report_to(self, report: Report) -> None:
+        """From now on. Work that was prepared behind one progress display may be done behind another."""
+        self.report = report
+
     def pipeline(self) -> Pipeline:
         from note_archiver.pipeline import Pipeline
 
@@ -109,9 +116,8 @@ class Archiver:
         from note_archiver.plan.editor import PlanEditor
 
         found = survey(self.sandbox, self.settings, scan(self.sandbox, self.report))
-        folders = [*found.folders, *found.archives]
         entries = recall_details(Store(self.sandbox, self.state))
-        return PlanEditor(self.plan_path, self.sandbox, self._reader(), folders, entries, Baselines(self.state))
+        return PlanEditor(self.plan_path, self.sandbox, self._reader(), found, entries, Baselines(self.state))
 
     @cached_property
     def searcher(self) -> Searcher:
@@ -149,6 +155,13 @@ class Archiver:
     def runs(self) -> list[Run]:
         """The oldest first."""
         return self._journal.runs()
+
+    def origins(self, editor: PlanEditor) -> Origins:
+        """Where the things in the archive came from."""
+        from note_archiver.archiving.origins import Origins
+
+        moves = [move for _, _, move in self._journal.moves()]
+        return Origins(moves, editor.existing, editor.is_archive)
 
     def changes_of(self, number: int) -> Changes:
         run = next((run for run in self.runs() if run.id == number), None)

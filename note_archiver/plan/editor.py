@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from note_archiver.errors import ArchiverError
-from note_archiver.notes.names import FolderSpellings, base, lineage, new_name
+from note_archiver.notes.names import FolderSpellings, base, folded, lineage, name_problem, new_name
 from note_archiver.plan.document import Item
 from note_archiver.plan.evidence import folder_problem
+from note_archiver.plan.line import LEFT_IN_PLACE
 from note_archiver.plan.model import Entry
 from note_archiver.plan.open_plan import OpenPlan
 from note_archiver.plan.render import commentary
@@ -33,29 +34,35 @@ class PlanEditor(OpenPlan):
         self._change(set(paths), change)
 
     def rename_note(self, path: str, name: str) -> None:
-        if any(item.path == path for item in self.folders.get(None, ())):
+        if any(item.path == path for item in self.folders.get(LEFT_IN_PLACE, ())):
             raise ArchiverError("Move the note to a folder first.")
-        rename = new_name(path, name)
-        self._change({path}, lambda item: replace(item, rename=None if rename == base(path) else rename))
+        rename = _rename_for(path, name)
+        self._change({path}, lambda item: replace(item, rename=rename))
 
-    def move(self, paths: Collection[str], typed: str) -> str:
+    def move(self, paths: Collection[str], typed: str, name: str | None = None) -> str:
         """Tick these notes for the folder, as the user's own choice. One that is there already keeps its place.
 
         A new folder may be typed as `Name: what belongs there`. A note that the plan does not list is added to it.
+        A path that ends in a slash is a whole folder. With a `name`, what moves is renamed too.
         """
         description = ""
         if typed not in self.destinations() and any(colon in typed for colon in COLONS):
             ((typed, description),) = self.named([typed]).items()
         folder = self._checked(typed)
         wanted = set(paths)
+        for step in lineage(folder):
+            if folded(f"{step}/") in map(folded, wanted):
+                raise ArchiverError(f"{step} cannot move into itself.")
         with self._editing(may_begin=True, teaches=not wanted.isdisjoint(self.placed)) as sections:
             moving = self.lines(lambda old, item: item.path in wanted and old != folder)
-            items = [self._chosen(Item(item.path, False) if old is None else item) for old, item in moving]
+            items = [self._chosen(Item(item.path, False) if old is LEFT_IN_PLACE else item) for old, item in moving]
             items += [self._chosen(Item(path, False)) for path in paths if path not in self.placed]
             remove_notes(sections, {item.path for item in items})
             change_items(sections, wanted, self._chosen)
             if items:
                 add_lines(sections, folder, items)
+            if name:
+                change_items(sections, wanted, lambda item: replace(item, rename=_rename_for(item.path, name)))
             if description:
                 describe(sections, folder, description)
         return folder
@@ -66,8 +73,8 @@ class PlanEditor(OpenPlan):
         with self._editing() as sections:
             change_items(sections, wanted, self._chosen)
             guessed = defaultdict(list)
-            for item in self.folders.get(None, ()):
-                if item.path in wanted and (guess := self.line(item, None).guess):
+            for item in self.folders.get(LEFT_IN_PLACE, ()):
+                if item.path in wanted and (guess := self.line(item, LEFT_IN_PLACE).guess):
                     guessed[guess].append(self._chosen(Item(item.path, False)))
             remove_notes(sections, {item.path for items in guessed.values() for item in items})
             for folder, items in guessed.items():
@@ -126,3 +133,16 @@ class PlanEditor(OpenPlan):
             planners = commentary(entry)
             rest = item.rest.replace(planners, rest, 1) if planners else item.rest
         return replace(item, ticked=True, rest=rest)
+
+
+def _rename_for(path: str, name: str) -> str | None:
+    """None if it is the name that the note or folder has."""
+    if name.rstrip("/") == base(path.rstrip("/")):
+        return None
+    if not path.endswith("/"):
+        rename = new_name(path, name)
+        return None if rename == base(path) else rename
+    rename = name.rstrip("/")
+    if problem := name_problem(rename):
+        raise ArchiverError(f"the new name {rename} {problem}")
+    return rename

@@ -2,20 +2,21 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from note_archiver.errors import ArchiverError
-from note_archiver.notes.names import lineage
+from note_archiver.notes.names import lineage, parent
 from note_archiver.notes.note import Reader
 from note_archiver.notes.sandbox import Sandbox
 from note_archiver.notes.scan import Version
+from note_archiver.notes.survey import Survey
 from note_archiver.plan.baseline import Baseline, Baselines
 from note_archiver.plan.document import Document, Item, Section, is_untouched
 from note_archiver.plan.evidence import folder_problem
-from note_archiver.plan.line import Line
+from note_archiver.plan.line import LEFT_IN_PLACE, Line, Place
 from note_archiver.plan.model import Entry
 from note_archiver.plan.sections import (
     is_of,
@@ -34,20 +35,21 @@ class OpenPlan:
         file: Path,
         sandbox: Sandbox,
         reader: Reader,
-        existing: Collection[str],
+        survey: Survey,
         entries: Mapping[str, Entry],
         baselines: Baselines,
     ) -> None:
         self.file = file
-        self.existing = set(existing)
+        self.existing = {*survey.folders, *survey.archives}
+        self._survey = survey
         self._sandbox = sandbox
         self._baselines = baselines
         self._on_disk: Version | None = None
         self.state = PlanVersion(Document([]), entries=entries)
         self._earlier: deque[PlanVersion] = deque(maxlen=STEPS_KEPT)
         self._reader = reader
-        self.folders: dict[str | None, list[Item]] = {}
-        self._placed: dict[str, tuple[str | None, Item]] | None = None
+        self.folders: dict[Place, list[Item]] = {}
+        self._placed: dict[str, tuple[Place, Item]] | None = None
         self._doubts: dict[Section, list[Line]] = {}  # kept, since an edit replaces few sections
         self._doubts_by: Mapping[str, Entry] | None = None  # the entries that they were found with
         self._problems: dict[str, str | None] = {}
@@ -73,20 +75,38 @@ class OpenPlan:
         return self._on_disk is not None and not is_untouched(self.state.document.text())
 
     @property
-    def placed(self) -> dict[str, tuple[str | None, Item]]:
+    def is_for_archiving(self) -> bool:
+        return self.state.baseline.archive
+
+    def is_archive(self, folder: str) -> bool:
+        """Whether it is an archive or lies in one."""
+        return self._survey.is_archived(folder)
+
+    @property
+    def placed(self) -> dict[str, tuple[Place, Item]]:
         """By path, each note's folder and line."""
         if self._placed is None:
             self._placed = {item.path: (folder, item) for folder, items in self.folders.items() for item in items}
         return self._placed
 
-    def line(self, item: Item, folder: str | None) -> Line:
-        is_users = folder is not None and not self._is_planners(item, folder)
+    def destination_of(self, path: str) -> str | None:
+        """The heading that a note is ticked under, by its own line or by that of a folder above it."""
+        above = [f"{folder}/" for folder in reversed(lineage(parent(path)))]
+        for listed in (path, *above):
+            if listed in self.placed:
+                folder, item = self.placed[listed]
+                if item.ticked:
+                    return folder
+        return None
+
+    def line(self, item: Item, folder: Place) -> Line:
+        is_users = folder is not LEFT_IN_PLACE and not self._is_planners(item, folder)
         return Line(item, folder, self.state.entries.get(item.path), is_users)
 
-    def lines(self, keep: Callable[[str | None, Item], bool]) -> list[tuple[str | None, Item]]:
+    def lines(self, keep: Callable[[Place, Item], bool]) -> list[tuple[Place, Item]]:
         return [(folder, item) for folder, items in self.folders.items() for item in items if keep(folder, item)]
 
-    def under(self, folder: str | None) -> list[tuple[str | None, Item]]:
+    def under(self, folder: Place) -> list[tuple[Place, Item]]:
         inside = [name for name in self.folders if name == folder or (folder and name and folder in lineage(name))]
         return [(name, item) for name in inside for item in self.folders[name]]
 
@@ -116,17 +136,20 @@ class OpenPlan:
     def text_of(self, path: str) -> str:
         """A note's text, or the names in a folder, or why it cannot be read."""
         try:
-            if path.endswith("/"):
-                return "\n".join(sorted(os.listdir(self.location(path))))
-            return self._reader.text(path)
+            return self._names_in(path) if path.endswith("/") else self._reader.text(path)
         except OSError as error:
             return f"({error.strerror})"
         except ArchiverError as error:
             return f"({error})"
 
-    def location(self, path: str | None) -> str:
-        """Where a note is on disk, or the plan itself."""
-        return self._sandbox.locate(path.rstrip("/")) if path else str(self.file)
+    def _names_in(self, folder: str) -> str:
+        with os.scandir(self.location(folder)) as found:
+            names = [f"{each.name}/" if each.is_dir() else each.name for each in found]
+        return "\n".join(sorted((name for name in names if not name.startswith(".")), key=str.casefold))
+
+    def location(self, path: str) -> str:
+        """Where a note or a folder is on disk."""
+        return self._sandbox.locate(path.rstrip("/"))
 
     def take(self, revision: Revision) -> bool:
         """Write what follows from a step. False if the plan has changed since the revision was begun."""
@@ -201,7 +224,7 @@ class OpenPlan:
                 self.folders.setdefault(section.plain_folder, []).extend(section.items)
         _, left = left_in_place(sections)
         if left:
-            self.folders[None] = left
+            self.folders[LEFT_IN_PLACE] = left
         in_use = {section.plain_folder for section in sections if section.ticked} - {""}
         for folder in in_use - self._problems.keys():
             self._problems[folder] = folder_problem(folder, self._sandbox)

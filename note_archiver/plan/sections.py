@@ -12,7 +12,7 @@ COLONS = (":", "：")
 
 
 def left_in_place(sections: Sequence[Section]) -> tuple[Section | None, list[Item]]:
-    """The commentary that lists files as ``- `path`: why``, and the notes among those files."""
+    """The commentary that lists files as ``- `path`: why``, and the notes and whole folders among those."""
     best = None
     files: list[Item] = []
     for section in sections:
@@ -33,7 +33,7 @@ def _listed_files(section: Section) -> list[Item]:
 
 @lru_cache(maxsize=2)
 def _listed_notes(section: Section) -> dict[str, Item]:
-    return {item.path: item for item in _listed_files(section) if is_note(item.path)}
+    return {item.path: item for item in _listed_files(section) if is_note(item.path) or item.path.endswith("/")}
 
 
 def remove_notes(sections: list[Section], paths: Collection[str]) -> None:

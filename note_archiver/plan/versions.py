@@ -9,6 +9,7 @@ from note_archiver.plan import render
 from note_archiver.plan.baseline import Baseline, Baselines, Written
 from note_archiver.plan.decisions import baseline_of_untouched, proposal_for
 from note_archiver.plan.document import Document, Section, is_untouched, stamp_in, stamped
+from note_archiver.plan.line import LEFT_IN_PLACE, Place
 from note_archiver.plan.model import Entry, Plan, Question
 from note_archiver.plan.parser import parse
 from note_archiver.plan.revision import Edited, revised
@@ -34,11 +35,11 @@ class PlanVersion:
 
 
 class Change(NamedTuple):
-    """To one of the planner's lines. A folder of None means left in place."""
+    """To one of the planner's lines."""
 
     path: str
-    old_folder: str | None
-    folder: str | None
+    old_folder: Place
+    folder: Place
     ticked: bool
 
 
@@ -116,7 +117,7 @@ def differences(before: Document, after: Document, users: Container[str]) -> lis
     """Of all lines but the `users`."""
     old = {item.path: (section.plain_folder, item.ticked) for section, item in before.items()}
     new = {item.path: (section.plain_folder, item.ticked) for section, item in after.items()}
-    nowhere = (None, False)
+    nowhere = (LEFT_IN_PLACE, False)
     changes = []
     for path in old | new:
         was = old.get(path, nowhere)

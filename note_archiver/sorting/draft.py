@@ -124,7 +124,7 @@ class Drafter:
         self.additions(plan)
         for path, entry in (decided or {}).items():
             known = plan.entries.get(path, entry)
-            plan.entries[path] = replace(entry, title=known.title, quote=known.quote)
+            plan.entries[path] = replace(entry, title=known.title, quote=known.quote, evidence=known.evidence)
             plan.others.pop(path, None)
         plan.questions = [question for question in plan.questions if question.path in plan.entries]
         if self.engine:

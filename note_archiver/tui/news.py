@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from note_archiver.events import plural
 from note_archiver.notes.text import printable
+from note_archiver.plan.line import LEFT_IN_PLACE
 from note_archiver.plan.versions import PlanVersion, Revision
 from note_archiver.tui.widgets.rows import fitted
 
@@ -25,11 +26,13 @@ class News:
 
 def outcome(deed: str, revision: Revision) -> News:
     followed = len(revision.followed)
-    left = sum(change.folder is None for change in revision.changes)
+    left = sum(change.folder is LEFT_IN_PLACE for change in revision.changes)
     unsure = len(revision.changes) - followed - left
     if revision.is_own_step:
         deed = " ".join([deed, *_folder_changes(deed, revision)])
         words = f"{plural(followed, 'note')} placed"
+    elif revision.after.baseline.archive and not followed:  # nothing is sorted there, so none is expected to
+        return News(deed, keys=(("u", "undo"), ("a", "apply")))
     else:
         words = f"{plural(followed, 'more note')} followed" if followed else "No other note followed"
     if unsure and revision.is_own_step:
@@ -60,11 +63,11 @@ class NewsLine(Widget):
 
     def __init__(self, otherwise: News) -> None:
         super().__init__()
-        self._otherwise = otherwise
+        self.otherwise = otherwise
         self._news = otherwise
 
     def show(self, news: News) -> None:
-        self._news = self._otherwise if news == News() else news
+        self._news = self.otherwise if news == News() else news
         self.refresh()
 
     def render(self) -> Content:

@@ -37,7 +37,9 @@ def opening(session: Session, scope: Scope | None) -> Job[Opened]:
         if interruption or scope is None:
             return Opened(archiver, archiver.steering(), interruption=interruption)
         planned = archiver.plan(scope, job.confirm)
-        session.scope = replace(session.scope, into=())  # from here on the plan holds them
+        session.scope = replace(
+            session.scope, into=(), archive=False, older_than=""
+        )  # from here on the plan holds them
         return Opened(archiver, archiver.steering(), planned.why_nothing, planned.plan.remarks)
 
     return Job("Planning" if scope else "Opening the plan", open_folder)

@@ -52,7 +52,7 @@ class Resorter:
         self._delay = 0.0
         self._settled = threading.Event()
         self._settled.set()
-        opened.archiver.report = self._report
+        opened.archiver.report_to(self._report)
 
     @property
     def is_busy(self) -> bool:
@@ -71,7 +71,7 @@ class Resorter:
         self._has_hand_edit = False
         self.last = None
         self._start()
-        self._tell(Update.EDITED, News(deed, "Sorting…"))
+        self._tell(Update.EDITED, News(deed, "" if self.editor.is_for_archiving else "Sorting…"))
 
     def added(self, deed: str) -> None:
         """The editor has saved a line for a note that was not being sorted, so nothing follows from it."""

@@ -14,6 +14,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Input
 
+from note_archiver.archiver import in_named_archive
 from note_archiver.notes.names import base, lineage, parent
 from note_archiver.plan.tree import tree_order
 from note_archiver.tui.external import open_in_editor
@@ -34,11 +35,19 @@ class Hit(NamedTuple):
     line: int = 1
 
 
+class FolderCount(NamedTuple):
+    folder: str  # empty for all notes
+    notes: int
+
+
 class Browse(Vertical, SessionWidget):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", tooltip="Search by words and by meaning"),
         Binding("e", "edit", "Open", tooltip="Open the note in $EDITOR; so does enter"),
-        Binding("m", "move", "Move", tooltip="Add a move of this note to the plan"),
+        Binding("m", "move", "Move", tooltip="Add a move of this note, or of this folder, to the plan"),
+        Binding("M", "move_folder", "Move folder", show=False, tooltip="Add a move of the note's whole folder"),
+        Binding("b", "bring_back", "Bring back", tooltip="Plan its way out of the archive, to where it was"),
+        Binding("A", "screen.archive", "Archive", tooltip="Plan to archive what is finished or stale"),
         Binding("r", "focus('related')", "Related", tooltip="Go to the notes that are like this one"),
         Binding("a", "screen.show('dry-run')", "Apply…", tooltip="See the dry run of the plan, then apply"),
         Binding("u,ctrl+z", "screen.step_back", "Step back", show=False, tooltip="Undo the last step in the plan"),
@@ -46,11 +55,15 @@ class Browse(Vertical, SessionWidget):
         Binding("right,l", "focus('hits')", show=False),
         Binding("down", "step(1)", show=False),
         Binding("up", "step(-1)", show=False),
-        Binding("escape", "clear", "Clear", tooltip="Clear the search"),
+        Binding("escape", "clear", "Clear", show=False, tooltip="Clear the search"),
     ]
 
     @dataclass
     class MoveWanted(Message):
+        path: str  # a folder's ends in a slash
+
+    @dataclass
+    class ReturnWanted(Message):
         path: str
 
     def __init__(self, finder: Finder) -> None:
@@ -65,6 +78,7 @@ class Browse(Vertical, SessionWidget):
         self._status = NewsLine(News())
         self._paths: Sequence[str] = ()
         self._folder = ""
+        self._offers_return = False
         self._limit = RESULTS
         self._previewed: tuple[Hit | None, str] = (None, "")
         self.searches = Latest(self, self._show_hits)
@@ -121,8 +135,35 @@ class Browse(Vertical, SessionWidget):
                 self._finder.refresh()
 
     def action_move(self) -> None:
-        if hit := self._current:
-            self.post_message(self.MoveWanted(hit.path))
+        if path := self._chosen_path:
+            self.post_message(self.MoveWanted(path))
+
+    def action_move_folder(self) -> None:
+        folder = parent(self._chosen_path or "")
+        if folder:
+            self.post_message(self.MoveWanted(f"{folder}/"))
+        else:
+            self.say("Go to a folder on the left, or to a note that is in one.")
+
+    def action_bring_back(self) -> None:
+        if path := self._chosen_path:
+            self.post_message(self.ReturnWanted(path))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "bring_back":
+            return self._is_in_archive
+        return True
+
+    @property
+    def _is_in_archive(self) -> bool:
+        return in_named_archive(parent((self._chosen_path or "").rstrip("/")))
+
+    @property
+    def _chosen_path(self) -> str | None:
+        """The folder, with its slash, while the folders have the focus. Else the note."""
+        if self.screen.focused is self._tree and self._folder:
+            return f"{self._folder}/"
+        return self._current.path if self._current else None
 
     @property
     def _current(self) -> Hit | None:
@@ -142,7 +183,7 @@ class Browse(Vertical, SessionWidget):
 
     @on(Rows.Highlighted, "#tree")
     def _folder_highlighted(self) -> None:
-        folder = self._tree.current[0] if self._tree.current else ""
+        folder = self._tree.current.folder if self._tree.current else ""
         if folder != self._folder:
             self._folder = folder
             self._typed()
@@ -160,7 +201,7 @@ class Browse(Vertical, SessionWidget):
             folders = ["", *sorted(counts, key=tree_order)]
             counts[""] = len(paths)
             place = folders.index(self._folder) if self._folder in folders else 0
-            self._tree.show([(folder, counts[folder]) for folder in folders], place)
+            self._tree.show([FolderCount(folder, counts[folder]) for folder in folders], place)
         is_at_top = self._hits.cursor == 0 and (self._input.has_focus or not self._hits.items)
         if has_other_notes or is_at_top:
             self._look(from_top=is_at_top)
@@ -206,6 +247,9 @@ class Browse(Vertical, SessionWidget):
 
     @on(Rows.Highlighted, "#related")
     def _preview(self) -> None:
+        if self._is_in_archive != self._offers_return:
+            self._offers_return = self._is_in_archive
+            self.refresh_bindings()
         hit = self._current
         query = self._input.value
         if (hit, query) == self._previewed:
@@ -226,9 +270,9 @@ class Browse(Vertical, SessionWidget):
         return [Hit(result.path, result.passage, result.line) for result in results]
 
     def _paint_hit(self, hit: Hit, width: int) -> Spans:
-        placed = self.session.resorter.editor.placed.get(hit.path) if self.session.resorter else None
-        is_moving = placed is not None and placed[1].ticked
-        where = f"→ {placed[0] or 'top level'}" if placed and is_moving else parent(hit.path)
+        going_to = self.session.resorter.editor.destination_of(hit.path) if self.session.resorter else None
+        is_moving = going_to is not None
+        where = f"→ {going_to or 'top level'}" if is_moving else parent(hit.path)
         where = f" {fitted(where, width // 3).rstrip()}"
         room = width - cell_len(where)
         name = base(hit.path)
@@ -237,7 +281,7 @@ class Browse(Vertical, SessionWidget):
         return [("plain", name), ("dim", passage), ("added" if is_moving else "folder", where)]
 
 
-def _paint_folder(row: tuple[str, int], width: int) -> Spans:
+def _paint_folder(row: FolderCount, width: int) -> Spans:
     folder, count = row
     label = "  " * folder.count("/") + base(folder) if folder else "All notes"
     total = f" {count:,}"

@@ -78,7 +78,7 @@ class DryRun(Vertical, SessionWidget):
         changes = preview.changes
 
         def apply(job: Job[int]) -> int:
-            archiver.report = job.report
+            archiver.report_to(job.report)
             return archiver.apply(preview, accept_unknown=True)
 
         questions = [Confirm(f"{changes.blind_spot()} Go on all the same?", "Accept that")] if changes.unknown else []

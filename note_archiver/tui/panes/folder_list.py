@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from note_archiver.notes.names import base, lineage, parent
 from note_archiver.plan.editor import PlanEditor
+from note_archiver.plan.line import LEFT_IN_PLACE, TOP_LEVEL, Place
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 
 
 @dataclass(frozen=True)
 class FolderRow:
-    folder: str | None  # None for the notes left in place
+    folder: Place
     label: str
     ticked: int
     total: int
@@ -28,7 +29,7 @@ class FolderList(Rows[FolderRow]):
         self._ranks: dict[str, tuple[int, int]] = {}
 
     @property
-    def folder(self) -> str | None:
+    def folder(self) -> Place:
         return self.current.folder if self.current else None
 
     def forget_order(self) -> None:
@@ -36,27 +37,27 @@ class FolderList(Rows[FolderRow]):
 
     def load(self, editor: PlanEditor, *, go_to: str | None = None, keep_emptied: bool = False) -> None:
         """With `keep_emptied`, the folder under the cursor stays listed even if it has left the plan."""
-        ticked: Counter[str | None] = Counter()
-        total: Counter[str | None] = Counter()
+        ticked: Counter[Place] = Counter()
+        total: Counter[Place] = Counter()
         for section in editor.state.document.sections:
             if section.folder is not None:
-                for step in lineage(section.plain_folder) or [""]:
+                for step in lineage(section.plain_folder) or [TOP_LEVEL]:
                     ticked[step] += section.ticked
                     total[step] += len(section.items)
-        if None in editor.folders:
-            total[None] = len(editor.folders[None])
+        if LEFT_IN_PLACE in editor.folders:
+            total[LEFT_IN_PLACE] = len(editor.folders[LEFT_IN_PLACE])
         if keep_emptied and self.current:
             total.update(dict.fromkeys([*lineage(self.folder or ""), self.folder], 0))
 
         folders = [folder for folder in total if folder]
         self._rank(folders, editor)
-        rows = [FolderRow("", "Top level", ticked[""], total[""])] if "" in total else []
+        rows = [FolderRow(TOP_LEVEL, "Top level", ticked[TOP_LEVEL], total[TOP_LEVEL])] if TOP_LEVEL in total else []
         named = {step for folder in editor.folders if folder and editor.is_users(folder) for step in lineage(folder)}
         for folder, label in self._tree(folders):
             mark = USERS if folder in named or folder in editor.existing else PROPOSED
             rows.append(FolderRow(folder, label, ticked[folder], total[folder], mark))
-        if None in total:
-            rows.append(FolderRow(None, "Left in place", 0, total[None]))
+        if LEFT_IN_PLACE in total:
+            rows.append(FolderRow(LEFT_IN_PLACE, "Left in place", 0, total[LEFT_IN_PLACE]))
         self._show_rows(rows, go_to)
 
     def _rank(self, folders: list[str], editor: PlanEditor) -> None:
@@ -96,16 +97,16 @@ class FolderList(Rows[FolderRow]):
                 yield folder, indent + ("└ " if is_last else "├ ") + base(folder)
                 yield from below(folder, indent + ("  " if is_last else "│ "))
 
-        for folder in children[""]:
+        for folder in children[TOP_LEVEL]:
             yield folder, folder
             yield from below(folder, "")
 
 
 def _paint_folder(row: FolderRow, width: int) -> Spans:
-    is_partial = row.folder is not None and row.ticked != row.total
+    is_partial = row.folder is not LEFT_IN_PLACE and row.ticked != row.total
     count = f" {row.ticked}/{row.total}" if is_partial else f" {row.total}"
     return [
         row.mark,
-        ("dim" if row.folder is None else "plain", fitted(row.label, width - 2 - len(count))),
+        ("dim" if row.folder is LEFT_IN_PLACE else "plain", fitted(row.label, width - 2 - len(count))),
         ("doubt" if is_partial else "dim", count),
     ]

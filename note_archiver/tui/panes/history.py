@@ -46,7 +46,7 @@ async def undo_run(widget: SessionWidget, run: int) -> bool:
     archiver, preview = prepared
 
     def undo(job: Job[bool]) -> bool:
-        archiver.report = job.report
+        archiver.report_to(job.report)
         archiver.undo(preview, accept_unknown=True)
         return True
 

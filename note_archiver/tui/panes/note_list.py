@@ -7,15 +7,17 @@ from typing import ClassVar
 from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 
-from note_archiver.notes.names import base, says_nothing, tells
+from note_archiver.notes.names import base, lineage, says_nothing, tells
 from note_archiver.plan.editor import PlanEditor
-from note_archiver.plan.line import Line
+from note_archiver.plan.line import LEFT_IN_PLACE, TOP_LEVEL, Line, Place, short_name
 from note_archiver.tui.standing import need_of_a_look, standing
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 
+DATE_WIDTH = 14  # cells that a row keeps for its evidence
+
 
 class View(Enum):
-    """What the list can show in place of one folder, or of the notes left in place, which are None."""
+    """What the list can show other than the notes of one `Place`."""
 
     NOTHING = auto()
     FOUND = auto()
@@ -36,7 +38,7 @@ class NoteList(Rows[str]):
         super().__init__(self._paint_note, id="notes", title="Notes", empty="No notes here.")
         self.editor: PlanEditor | None = None
         self.marked: set[str] = set()
-        self.view: str | View | None = View.NOTHING
+        self.view: Place | View = View.NOTHING
 
     def line(self, path: str | None) -> Line | None:
         if self.editor is None or path not in self.editor.placed:
@@ -44,7 +46,7 @@ class NoteList(Rows[str]):
         folder, item = self.editor.placed[path]
         return self.editor.line(item, folder)
 
-    def show_folder(self, folder: str | None, *, afresh: bool = False) -> None:
+    def show_folder(self, folder: Place, *, afresh: bool = False) -> None:
         """If it is shown already, its newcomers go to the end, and a note that has left says where to."""
         if self.editor is None:
             return
@@ -57,7 +59,7 @@ class NoteList(Rows[str]):
         if folder != self.view:
             self.marked = set()
         self.view = folder
-        title = {None: "Left in place", "": "Top level"}.get(folder, folder)
+        title = {LEFT_IN_PLACE: "Left in place", TOP_LEVEL: "Top level"}.get(folder, folder)
         self.set_titles(f"{title} {len(members):,}", self.editor.description(folder) if folder else "")
 
     def show_some(self, view: View, title: str, paths: Sequence[str]) -> None:
@@ -87,16 +89,18 @@ class NoteList(Rows[str]):
         where = ""
         if line.guess:
             where = " " + fitted(f"{base(line.guess)}?", width // 3).rstrip()
-        elif line.folder != self.view:
-            target = "stays" if line.folder is None else f"→ {base(line.folder) or 'top level'}"
+        elif line.folder != self.view and not self._is_plainly_archived(line):
+            target = "stays" if line.folder is LEFT_IN_PLACE else f"→ {base(line.folder) or 'top level'}"
             where = " " + fitted(target, width // 3).rstrip()
         word, tone = standing(line)
-        box = ("added", "[x]") if item.ticked else ("doubt", "   " if line.folder is None and not line.guess else "[ ]")
+        box = ("added", "[x]") if item.ticked else ("doubt", "   " if line.is_left and not line.guess else "[ ]")
         room = width - 12 - cell_len(where)
-        name = f"{path} → {item.rename}" if item.rename else path
+        name = short_name(path) if line.evidence and cell_len(path) > room - DATE_WIDTH else path
+        if item.rename:
+            name += f" → {item.rename}"
         name_width = max(cell_len(name) + 2, min(22, room // 2))
         name = fitted(name, min(room, name_width))
-        aside = item.rest if line.folder is None and not line.guess else _subject(line)
+        aside = item.rest if line.is_left and not line.guess else _subject(line)
         return [
             ("folder", "▌" if path in self.marked else " "),
             (tone, box[1]) if line.is_users else box,
@@ -106,11 +110,19 @@ class NoteList(Rows[str]):
             ("dim" if line.guess else "folder", where),
         ]
 
+    def _is_plainly_archived(self, line: Line) -> bool:
+        """Then it keeps its place in the tree, and its row has better use for the room."""
+        is_for_archiving = self.editor is not None and self.editor.is_for_archiving
+        is_in_view = isinstance(self.view, str) and self.view in lineage(line.folder or "")
+        return is_for_archiving and is_in_view and not line.is_users
+
 
 def _subject(line: Line) -> str:
     """What a note is about, where its name does not say."""
     if line.known is None:
         return ""
+    if line.evidence:
+        return line.brief_grounds
     subject = line.known.title
     if not subject and says_nothing(line.path):
         subject = line.known.quote or ""

@@ -1,7 +1,7 @@
 """The plan on screen: its folders, the notes of one, and one note. `Review` adds the keys that change it."""
 
 from collections.abc import Container
-from functools import partial
+from functools import lru_cache, partial
 from typing import ClassVar
 
 from textual import events, on
@@ -13,7 +13,9 @@ from textual.widgets import Input, Static
 
 from note_archiver.events import plural
 from note_archiver.notes.text import printable
+from note_archiver.plan.document import Section
 from note_archiver.plan.editor import PlanEditor
+from note_archiver.plan.line import LEFT_IN_PLACE
 from note_archiver.tui.finder import Finder, Latest
 from note_archiver.tui.news import News, NewsLine, folders_in
 from note_archiver.tui.opening import Opened
@@ -26,8 +28,11 @@ from note_archiver.tui.widgets.note_view import NoteView
 from note_archiver.tui.widgets.rows import Rows
 
 INVITATION = News(outcome="Say a little, and the rest follows:", keys=(("i", "name your folders"), ("d", "questions")))
+ARCHIVING = News(
+    outcome="What is ticked goes to the archive:", keys=(("space", "tick"), ("A", "by age"), ("a", "apply"))
+)
 FOUND = 200
-WAYS_ON = "p makes a plan · i into folders that you name · / searches · o opens another folder"
+WAYS_ON = "p makes a plan · i into folders that you name · A archives\n/ searches · o opens another folder"
 
 
 class PlanView(Vertical, SessionWidget, can_focus=True):
@@ -87,6 +92,7 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         self._notes.editor = self.editor
         self.query_one("#nothing", Static).update(f"{printable(otherwise) or 'There is no plan yet.'}\n\n{WAYS_ON}")
         self.remove_class("searching")
+        self._news.otherwise = ARCHIVING if self.is_archiving else INVITATION
         self._news.show(News())
         self._folders.forget_order()
         self._folders.show([], 0)
@@ -96,7 +102,16 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
             self.resorter.look()
 
     def enter(self) -> None:
-        (self._folders if self.has_plan else self).focus()
+        if not self.has_plan:
+            self.focus()
+        elif self.is_archiving:  # its folders only mirror the tree
+            self._notes.focus()
+        else:
+            self._folders.focus()
+
+    @property
+    def is_archiving(self) -> bool:
+        return bool(self.editor and self.editor.is_for_archiving)
 
     @property
     def has_plan(self) -> bool:
@@ -112,7 +127,9 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         last = self.resorter.last if self.resorter else None
         changes = (last.changes if last.is_own_step else last.followed) if last else []
         if changes:
-            ordered = sorted(changes, key=lambda change: (change.folder is None, change.folder or "", change.path))
+            ordered = sorted(
+                changes, key=lambda change: (change.folder is LEFT_IN_PLACE, change.folder or "", change.path)
+            )
             self._notes.show_some(View.FOLLOWED, "Followed", [change.path for change in ordered])
             self._notes.focus()
         else:
@@ -218,12 +235,23 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
         self._notes.show_folder(self._folders.folder, afresh=afresh)
 
     def _show_tally(self, editor: PlanEditor) -> None:
-        ticked = sum(section.ticked for section in editor.state.document.sections)
-        unsure = len(editor.doubtful())
-        left = len(editor.folders.get(None, ()))
-        tally = Content(
-            f"{plural(ticked, 'note')} ticked, {unsure:,} unsure, {left:,} left · saved in {editor.file.name}"
-        )
+        unsure = f"{len(editor.doubtful()):,} {'offered' if editor.is_for_archiving else 'unsure'}"
+        left = len(editor.folders.get(LEFT_IN_PLACE, ()))
+        tally = Content(f"{_ticked(editor)} ticked, {unsure}, {left:,} left · saved in {editor.file.name}")
         if editor.problem:
             tally = Content.styled(f"The {printable(editor.problem)}.", "$text-error")
         self.query_one("#tally", Static).update(tally, layout=False)
+
+
+def _ticked(editor: PlanEditor) -> str:
+    sections = editor.state.document.sections
+    folders = sum(map(_ticked_folders, sections))
+    notes = sum(section.ticked for section in sections) - folders
+    if folders and notes:
+        return f"{plural(folders, 'folder')} and {plural(notes, 'note')}"
+    return plural(folders, "folder") if folders else plural(notes, "note")
+
+
+@lru_cache(maxsize=1024)  # an edit replaces few sections
+def _ticked_folders(section: Section) -> int:
+    return sum(item.ticked and item.path.endswith("/") for item in section.items)

@@ -8,8 +8,7 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from note_archiver.events import plural
-from note_archiver.notes.names import base
-from note_archiver.plan.line import Line
+from note_archiver.plan.line import LEFT_IN_PLACE, Line, short_name
 from note_archiver.tui.external import open_in_editor
 from note_archiver.tui.panes.plan_view import PlanView
 from note_archiver.tui.resorter import Reshaping, Resorter
@@ -22,6 +21,7 @@ TICK_BOX = range(4)
 TICK_DELAY = 0.25  # seconds. Ticks come in runs.
 ON_A_NOTE = {"tick", "move", "keep", "rename_note"}
 ON_A_FOLDER = {"tick_folder", "merge", "rename_folder", "describe", "dissolve", "split"}
+FOR_SORTING = {"dissolve", "split", "describe", "questions", "name_folders", "new_folder", "fewer", "more", "followed"}
 
 
 class Review(PlanView):
@@ -47,7 +47,7 @@ class Review(PlanView):
         Binding("g", "sort", "Sort now", show=False, tooltip="Sort the undecided notes around the plan as it stands"),
         Binding("a", "apply", "Apply…", tooltip="See the dry run, then apply"),
         Binding("e", "edit", "Edit note", show=False, tooltip="Open the note in $EDITOR"),
-        Binding("E", "edit(True)", "Edit plan", show=False, tooltip="Open the plan in $EDITOR"),
+        Binding("E", "edit_plan", "Edit plan", show=False, tooltip="Open the plan in $EDITOR"),
     ]
 
     @property
@@ -59,6 +59,8 @@ class Review(PlanView):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not self.has_plan:
             return action == "name_folders"
+        if self.is_archiving and action in FOR_SORTING:
+            return False
         is_on_folders = self.screen.focused is self._folders
         if action in ON_A_FOLDER:
             return is_on_folders
@@ -74,11 +76,11 @@ class Review(PlanView):
         if any(line.guess for line in lines):
             self._confirm(lines, delay=TICK_DELAY)
         else:
-            self._tick({line.path: line.item.ticked for line in lines if line.folder is not None})
+            self._tick({line.path: line.item.ticked for line in lines if not line.is_left})
 
     def action_tick_folder(self) -> None:
         members = self._sorter.editor.under(self._folders.folder)
-        self._tick({item.path: item.ticked for folder, item in members if folder is not None})
+        self._tick({item.path: item.ticked for folder, item in members if folder is not LEFT_IN_PLACE})
 
     def _tick(self, ticks: dict[str, bool]) -> None:
         if not ticks:
@@ -94,7 +96,7 @@ class Review(PlanView):
         self._notes.action_step(1)
 
     def _confirm(self, lines: list[Line], delay: float = 0) -> None:
-        paths = [line.path for line in lines if line.folder is not None or line.guess]
+        paths = [line.path for line in lines if not line.is_left or line.guess]
         if paths:
             with self.explained():
                 self._sorter.editor.confirm(paths)
@@ -115,12 +117,12 @@ class Review(PlanView):
 
         def rename(path: str, name: str) -> None:
             self._sorter.editor.rename_note(path, name)
-            self._decided(f"Renamed {base(path)}.")
+            self._decided(f"Renamed {short_name(path)}.")
 
         if line:
-            self.app.push_screen(
-                Ask("Rename the note", partial(rename, line.path), line.item.rename or base(line.path))
-            )
+            title = "Rename the folder" if line.path.endswith("/") else "Rename the note"
+            name = line.item.rename or short_name(line.path).rstrip("/")
+            self.app.push_screen(Ask(title, partial(rename, line.path), name))
 
     def action_merge(self) -> None:
         if folder := self._folders.folder:
@@ -206,14 +208,27 @@ class Review(PlanView):
     async def action_apply(self) -> None:
         await self.run_action("screen.show('dry-run')")
 
-    def action_edit(self, plan: bool = False) -> None:
-        note = None if plan else self._notes.current
-        if plan or note:
-            with self.explained():
-                open_in_editor(self.app, self._sorter.editor.location(note))
-                self._sorter.follow_file()
-                self._sorter.user_is_back()
-                self._show_note()
+    def action_edit(self) -> None:
+        """For a whole folder, the note that speaks for it."""
+        line = self._notes.line(self._notes.current)
+        if line is None:
+            return
+        note = line.evidence[0].path if line.evidence else line.path
+        if note.endswith("/"):
+            self.say("This is a folder. Its notes open from Browse (5).")
+            return
+        with self.explained():
+            self._edit(self._sorter.editor.location(note))
+
+    def action_edit_plan(self) -> None:
+        with self.explained():
+            self._edit(str(self._sorter.editor.file))
+
+    def _edit(self, file: str) -> None:
+        open_in_editor(self.app, file)
+        self._sorter.follow_file()
+        self._sorter.user_is_back()
+        self._show_note()
 
     def _decided(self, deed: str, *, delay: float = 0) -> None:
         self._notes.marked = set()
@@ -221,4 +236,7 @@ class Review(PlanView):
 
 
 def _named(paths: list[str]) -> str:
-    return base(paths[0].rstrip("/")) if len(paths) == 1 else plural(len(paths), "note")
+    if len(paths) == 1:
+        return short_name(paths[0])
+    has_folders = any(path.endswith("/") for path in paths)
+    return plural(len(paths), "line" if has_folders else "note")

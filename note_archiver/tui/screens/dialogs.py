@@ -18,6 +18,7 @@ from note_archiver.notes.text import printable, printable_lines
 from note_archiver.tui.widgets.rows import Rows, Spans, fitted
 
 T = TypeVar("T")
+TYPED_TOP = "."  # the notes folder itself, as one types it
 
 
 class Dialog(ModalScreen[T | None]):
@@ -89,6 +90,33 @@ class Ask(Question):
         self.answer(typed if typed or self._may_be_empty else None)
 
 
+class AskAge(Question):
+    """Closes with the age, which may be empty, or with None."""
+
+    ABOUT = "What is finished will be ticked, and what is stale offered. To tick old notes too, type an age."
+
+    def __init__(self, age: str) -> None:
+        super().__init__("Plan what to archive", self._checked)
+        self._age = age
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title, "enter plan · esc cancel"):
+            yield Static(self.ABOUT + "\n")
+            yield Input(self._age, placeholder="No age, or 90d, 18m, 2y", compact=True)
+            yield self._problem
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.answer(event.value.strip())
+
+    @staticmethod
+    def _checked(age: str) -> str:
+        from note_archiver.rule import days_in
+
+        if age:
+            days_in(age)
+        return age
+
+
 class PickFolder(Question):
     """Fuzzy search over folders. A name that is not among them is offered as a new one."""
 
@@ -131,6 +159,8 @@ class PickFolder(Question):
         self.answer(self._rows.current)
 
     def _paint(self, folder: str, width: int) -> Spans:
+        if folder == TYPED_TOP:
+            return [("folder", fitted("Top level", width))]
         if folder in self._folders:
             return [("plain", fitted(folder, width))]
         return [("added", fitted(f"New folder: {folder}", width))]

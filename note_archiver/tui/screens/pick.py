@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -63,6 +64,7 @@ class PickScreen(Screen[bool], SessionWidget):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f5", "go(True)", "Make a plan", tooltip="Read the notes and propose folders"),
         Binding("f4", "name_folders", "My folders", tooltip="Type the folders that you want"),
+        Binding("f6", "archive", "Archive", tooltip="Archive what is finished or stale, instead of sorting"),
         Binding("escape", "back", "Back"),
     ]
 
@@ -88,6 +90,8 @@ class PickScreen(Screen[bool], SessionWidget):
                     yield TickBox("Review filed notes too", id="everything", compact=True)
                     yield TickBox("Rename notes like a1.md", id="rename", compact=True)
                     yield Input(placeholder="Goal (needs a model: F2)", id="goal", compact=True)
+                    yield TickBox("Archive what is finished (F6)", id="archive", compact=True)
+                    yield Input(placeholder="And what is older than: 18m", id="age", compact=True)
                     with Horizontal(classes="buttons"):
                         yield Button("Resume plan", id="resume", compact=True, disabled=True)
                         yield Button("Make a plan", id="plan", variant="primary", compact=True)
@@ -141,13 +145,28 @@ class PickScreen(Screen[bool], SessionWidget):
 
         self.app.push_screen(NameFolders(self._into, take))
 
+    def action_archive(self) -> None:
+        self.query_one("#archive", Checkbox).toggle()
+
+    @on(Checkbox.Changed, "#archive")
+    def _archive_toggled(self, event: Checkbox.Changed) -> None:
+        """Archiving sorts nothing, so the options for sorting give way to the age."""
+        self.query_one("#age").display = event.value
+        for option in self.query("#into, #everything, #rename, #goal"):
+            option.disabled = event.value
+
     def action_go(self, anew: bool) -> None:
         typed = self.query_one("#path", Input).value
         with self.explained():
             if not typed.strip():
                 raise ArchiverError("Choose a folder first.")
+            scope = self._scope()
+            if scope.older_than:
+                from note_archiver.rule import days_in
+
+                days_in(scope.older_than)
             self.session.folder = notes_folder(pasted_path(typed))
-            self.session.scope = self._scope()
+            self.session.scope = scope if anew else replace(scope, archive=False, older_than="")
             self.dismiss(anew)
 
     def action_back(self) -> None:
@@ -157,6 +176,8 @@ class PickScreen(Screen[bool], SessionWidget):
         return action != "back" or self.session.folder is not None
 
     def _scope(self) -> Scope:
+        if self.query_one("#archive", Checkbox).value:
+            return Scope(archive=True, older_than=self.query_one("#age", Input).value.strip())
         return Scope(
             everything=self.query_one("#everything", Checkbox).value,
             rename=self.query_one("#rename", Checkbox).value,

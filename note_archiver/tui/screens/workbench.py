@@ -2,7 +2,6 @@
 
 import gc
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar
 
 from textual import on, work
@@ -11,8 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Tab, Tabs
 
-from note_archiver.notes.names import base
+from note_archiver.plan.model import Scope
 from note_archiver.tui.finder import Finder
+from note_archiver.tui.move_planner import MovePlanner
 from note_archiver.tui.news import News
 from note_archiver.tui.opening import Opened, opening
 from note_archiver.tui.panes.browse import Browse
@@ -20,8 +20,7 @@ from note_archiver.tui.panes.dry_run import DryRun
 from note_archiver.tui.panes.history import History, Undone
 from note_archiver.tui.panes.review import Review
 from note_archiver.tui.panes.watch import Watch
-from note_archiver.tui.resorter import Resorter
-from note_archiver.tui.screens.dialogs import PickFolder
+from note_archiver.tui.screens.dialogs import AskAge
 from note_archiver.tui.session import SessionWidget
 from note_archiver.tui.widgets.top_bar import TopBar
 
@@ -37,6 +36,7 @@ class Workbench(Screen[None], SessionWidget):
         ),
         Binding("p", "plan", "Plan again", show=False, tooltip="Read the notes again, and plan around your decisions"),
         Binding("P", "plan(False)", "Start over", show=False, tooltip="Make a new plan, without your decisions"),
+        Binding("A", "archive", "Archive", show=False, tooltip="Plan to archive what is finished or stale"),
         Binding("slash", "search", "Search", show=False, tooltip="Search every note of the folder"),
         Binding("o", "app.pick", "Open", show=False, tooltip="Choose another folder, or other options"),
         Binding("question_mark", "app.help", show=False),
@@ -81,6 +81,8 @@ class Workbench(Screen[None], SessionWidget):
         else:
             self._review.load(opened, str(opened.why_nothing or ""))
             remarks = [str(remark) for remark in (opened.interruption, *opened.remarks) if remark]
+            if opened.why_nothing and self._review.has_plan:
+                remarks.append(f"{opened.why_nothing} The plan is as it was.")
             if remarks:
                 self.say("\n".join(remarks), error=opened.has_failure)
         has_nothing_to_review = bool(opened and opened.why_nothing and not self._review.has_plan)
@@ -101,22 +103,20 @@ class Workbench(Screen[None], SessionWidget):
 
     @on(Browse.MoveWanted)
     def _add_move(self, wanted: Browse.MoveWanted) -> None:
-        def move(resorter: Resorter, typed: str) -> None:
-            is_being_sorted = wanted.path in resorter.editor.placed
-            deed = f"Planned: {base(wanted.path)} → {resorter.editor.move([wanted.path], typed) or 'top level'}."
-            if is_being_sorted:
-                resorter.edited(deed)
-            else:
-                resorter.added(deed)
-            self._browse.tell(News(deed, keys=(("a", "apply"), ("u", "undo"), ("1", "review"))))
-
         with self.explained():
-            if self._review.resorter is None:
-                archiver = self.session.archiver()
-                self._review.load(Opened(archiver, archiver.steering()))
-            if resorter := self._review.resorter:
-                folders = resorter.editor.destinations()
-                self.app.push_screen(PickFolder(f"Move {wanted.path} to", partial(move, resorter), folders))
+            self._move_planner().move(wanted.path)
+
+    @on(Browse.ReturnWanted)
+    def _bring_back(self, wanted: Browse.ReturnWanted) -> None:
+        with self.explained():
+            self._move_planner().bring_back(wanted.path)
+
+    def _move_planner(self) -> MovePlanner:
+        if self._review.resorter is None:
+            archiver = self.session.archiver()
+            self._review.load(Opened(archiver, archiver.steering()))
+        assert self._review.resorter
+        return MovePlanner(self, self._review.resorter, self._browse.tell)
 
     def action_show(self, name: str) -> None:
         self.app.clear_notifications()
@@ -147,6 +147,23 @@ class Workbench(Screen[None], SessionWidget):
         scope = replace(self.session.scope, refine=refine)
         if self._review.has_plan:  # folders that were typed for a plan that then failed
             scope = replace(scope, into=())
+        if keep_decisions and editor and editor.is_for_archiving:
+            scope = editor.state.baseline.continued(Scope(refine=refine))
+        await self._plan(scope)
+
+    @work(exclusive=True)
+    async def action_archive(self) -> None:
+        """A plan for archiving that is open keeps the user's decisions."""
+        editor = self._review.editor if self._review.is_archiving else None
+        earlier_age = editor.state.baseline.older_than if editor else ""
+        age = await self.app.push_screen_wait(AskAge(earlier_age))
+        if age is not None:
+            drops_age = earlier_age and not age  # refining would keep it
+            refine = editor is not None and editor.has_decisions and not drops_age
+            await self._plan(Scope(archive=True, older_than=age, refine=refine))
+
+    async def _plan(self, scope: Scope) -> None:
+        self.app.clear_notifications()
         if opened := await self.app.push_screen_wait(opening(self.session, scope)):
             self.take(opened)
 
