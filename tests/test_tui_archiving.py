@@ -160,7 +160,7 @@ async def test_what_was_archived_by_hand_is_offered_the_same_place_outside(vault
 
 async def test_a_loose_note_comes_back_to_the_top_under_its_old_name(root):
     write(root, tidy("Garden") | {"清单.md": "去年的搬家清单。", "归档/清单.md": "别的内容。"})
-    apply(root, {"清单.md": "归档"})
+    apply(root, {"清单.md": "归档/清单.md"})
     async with launched(root) as user:
         await user.presses("5", "/", *"搬家", "enter")
         await user.sees("Found")
