@@ -86,7 +86,7 @@ def test_links_keep_their_targets_the_preview_is_true_and_undo_is_exact(root, se
     assert is_edited or snapshot(root) == before
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 181])
 def test_any_plan_can_be_undone_after_a_kill_in_it_and_in_its_undo(root, seed):
     draw = random.Random(f"kill {seed}")
     write(root, random_vault(draw))

@@ -40,7 +40,7 @@ class Reading:
     """Links of these spellings were written for this moment, where they are spelled as `links` has them."""
 
     moment: Moment
-    links: dict[str, Link]
+    links: dict[tuple[str, str], Link]  # by `_spelling`
 
 
 class _Meanings(FutureLayout):
@@ -153,19 +153,20 @@ class Restorer:
             after = self._links(path, edit.after)
             written = after if self.was_made(edit, path, now) else self._links(path, edit.before)
             pairs = zip(written, after, strict=False)
-            readings.append(Reading(self._tried, {link.target: meant for link, meant in pairs}))
+            readings.append(Reading(self._tried, {_spelling(link): meant for link, meant in pairs}))
         if applied:
             is_made = self.was_made(applied, path, now)
             version = applied.after if is_made else applied.before
             is_present = version == now and path in self._vault.pages
             links = self._vault.pages[path].links if is_present else self._links(path, version)
-            readings.append(Reading(self._finished if is_made else self._original, {x.target: x for x in links}))
+            moment = self._finished if is_made else self._original
+            readings.append(Reading(moment, {_spelling(link): link for link in links}))
         return readings
 
     def _meaning(self, path: str, link: Link, readings: list[Reading]) -> Target | None:
-        known = [reading for reading in readings if link.target in reading.links]
+        known = [reading for reading in readings if _spelling(link) in reading.links]
         for reading in known:
-            spelled = replace(link, target=reading.links[link.target].target)
+            spelled = replace(link, target=reading.links[_spelling(link)].target)
             if target := reading.moment.resolve(path, spelled):
                 return target
         if self._record.run.is_cut_short:
@@ -181,6 +182,12 @@ class Restorer:
 
     def _find_links(self, path: str, data: bytes) -> list[Link]:
         return find_links(path, self.text_of(data))
+
+
+def _spelling(link: Link) -> tuple[str, str]:
+    """One path may be read from the note in a link, and from the top in a query or a wikilink."""
+    syntax = "url" if link.syntax == "angle" else link.syntax
+    return syntax, link.target
 
 
 def _is_unedited(now: bytes, latest_first: list[Edit], original: bytes) -> bool:
