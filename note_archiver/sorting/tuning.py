@@ -1,7 +1,6 @@
 """Every tuned number of the engine, with what it buys.
 
 `benchmarks/ablation.py` switches mechanisms off through this table.
-It caches profiles, so raise `cache.VERSION` after changing a number under "Reading a note".
 """
 
 # Reading a note
