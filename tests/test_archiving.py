@@ -51,6 +51,7 @@ def test_a_finished_project_is_one_line_with_its_evidence(root, cli):
     assert (entry["path"], entry["folder"], entry["ticked"]) == ("1 Projects/Kitchen/", "4 Archive/1 Projects", True)
     assert entry["evidence"][0]["words"] == "done"
     assert "- [x] `1 Projects/Kitchen/` finished; `Kitchen.md` has `status: done`" in text(root, PLAN)
+    assert "\n1 folder ticked for 1 folder\n" in text(root, PLAN)
 
 
 @pytest.mark.parametrize("way", ["drag", "drag elsewhere", "undo", "plan"])

@@ -84,6 +84,10 @@ class Section:
         return sum(item.ticked for item in self.items)
 
     @cached_property
+    def ticked_folders(self) -> int:
+        return sum(item.ticked and item.path.endswith("/") for item in self.items)
+
+    @cached_property
     def text(self) -> str:
         heading = [] if self.folder is None else [heading_of(self.folder)]
         return "".join(f"{line}\n" for line in (*heading, *self.lines))
@@ -108,12 +112,19 @@ class Document:
         text = "".join(section.text for section in self.sections).rstrip("\n") + "\n"
         return TREE.sub(lambda _: f"{TREE_FENCE}\n{self.overview()}\n~~~", text, count=1)
 
+    def what_is_ticked(self) -> str:
+        folders = sum(section.ticked_folders for section in self.sections)
+        notes = sum(section.ticked for section in self.sections) - folders
+        if folders and notes:
+            return f"{plural(folders, 'folder')} and {plural(notes, 'note')}"
+        return plural(folders, "folder") if folders else plural(notes, "note")
+
     def overview(self) -> str:
         ticked: Counter[str] = Counter()
         for section in self.sections:
             ticked[section.folder or "."] += section.ticked
         unticked = sum(len(section.items) for section in self.sections) - ticked.total()
-        totals = f"{plural(ticked.total(), 'note')} ticked for {plural(len(+ticked), 'folder')}"
+        totals = f"{self.what_is_ticked()} ticked for {plural(len(+ticked), 'folder')}"
         if unticked:
             totals += f", {unticked:,} unticked"
         return "\n".join([totals, *folder_tree(+ticked)])

@@ -1,7 +1,7 @@
 """The plan on screen: its folders, the notes of one, and one note. `Review` adds the keys that change it."""
 
 from collections.abc import Container
-from functools import lru_cache, partial
+from functools import partial
 from typing import ClassVar
 
 from textual import events, on
@@ -11,9 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
 
-from note_archiver.events import plural
 from note_archiver.notes.text import printable
-from note_archiver.plan.document import Section
 from note_archiver.plan.editor import PlanEditor
 from note_archiver.plan.line import LEFT_IN_PLACE
 from note_archiver.tui.finder import Finder, Latest
@@ -237,21 +235,8 @@ class PlanView(Vertical, SessionWidget, can_focus=True):
     def _show_tally(self, editor: PlanEditor) -> None:
         unsure = f"{len(editor.doubtful()):,} {'offered' if editor.is_for_archiving else 'unsure'}"
         left = len(editor.folders.get(LEFT_IN_PLACE, ()))
-        tally = Content(f"{_ticked(editor)} ticked, {unsure}, {left:,} left · saved in {editor.file.name}")
+        ticked = editor.state.document.what_is_ticked()
+        tally = Content(f"{ticked} ticked, {unsure}, {left:,} left · saved in {editor.file.name}")
         if editor.problem:
             tally = Content.styled(f"The {printable(editor.problem)}.", "$text-error")
         self.query_one("#tally", Static).update(tally, layout=False)
-
-
-def _ticked(editor: PlanEditor) -> str:
-    sections = editor.state.document.sections
-    folders = sum(map(_ticked_folders, sections))
-    notes = sum(section.ticked for section in sections) - folders
-    if folders and notes:
-        return f"{plural(folders, 'folder')} and {plural(notes, 'note')}"
-    return plural(folders, "folder") if folders else plural(notes, "note")
-
-
-@lru_cache(maxsize=1024)  # an edit replaces few sections
-def _ticked_folders(section: Section) -> int:
-    return sum(item.ticked and item.path.endswith("/") for item in section.items)
