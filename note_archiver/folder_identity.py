@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +28,7 @@ class Match(IntEnum):
 
 
 class Sample(NamedTuple):
-    name: str
+    name: str  # hashed, since the file may be an ignored one
     size: int
     modified: int  # in seconds, which most copies keep
 
@@ -139,4 +140,5 @@ def _files(root: Path) -> Iterator[Sample]:
                     waiting.append(entry.path)
                 else:
                     info = entry.stat(follow_symlinks=False)
-                    yield Sample(entry.name, info.st_size, int(info.st_mtime))
+                    name = blake2b(os.fsencode(entry.name), digest_size=8).hexdigest()
+                    yield Sample(name, info.st_size, int(info.st_mtime))

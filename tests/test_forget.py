@@ -65,3 +65,17 @@ def test_the_history_of_a_watched_folder_is_not_deleted(used):
     with FileLock(Archiver(used).state / "watch.lock"), pytest.raises(ArchiverError, match="at work"):
         forget_folder(used, history=True)
     assert Archiver(used).runs()
+
+
+def test_nothing_that_is_kept_names_an_ignored_note(root):
+    write(root, {".noteignore": "Divorce*\n", "Divorce lawyer.md": "Alimony terms.\n", "a.md": "Sow the beans.\n"})
+    write(root, {"ARCHIVE_PLAN.md": "## Garden\n- [x] `a.md`\n"})
+    apply(root)
+    write(root, {"b.md": "Water the beans.\n"})
+    archiver = Archiver(root)
+    archiver.plan(Scope(), lambda question: True)
+    archiver.search("beans")
+    stored = b"".join(file.read_bytes() for file in Path(os.environ[HOME_VARIABLE]).rglob("*") if file.is_file())
+    assert b"beans" in stored
+    assert b"Divorce" not in stored
+    assert b"Alimony" not in stored
