@@ -154,7 +154,7 @@ OPTIONS_SHOWN = 4
 # When a note is sure, and so may move unasked. Thresholds are log-odds.
 CALIBRATION_NOTES = 20  # filed notes; fewer cannot show how often sure is right
 ACCURACY_NOTES = 100  # filed notes, before a percentage is shown for one note
-SURE_ACCURACY = 0.955  # at the least, on the user's own notes; it comes out near 0.97
+SURE_ACCURACY = 0.965  # at the least, on the user's own notes; it comes out near 0.97
 STRANGERS_LET_IN = 0.12  # at most, of the notes whose own folder is missing
 LONE_NOTE_CAUTION = 1.2  # is added for a note that has no companions to show that its subject is new
 FEW_LOOSE = 0.1  # of the filed notes; up to so many loose ones count as lone
