@@ -240,7 +240,7 @@ class Engine:
         places = np.flatnonzero(is_open)
         if not count or not len(places):
             return places[:0]
-        doubts = 1 - placements.confidence[places] + tuning.LEAST_DOUBT
+        doubts = placements.doubt[places] + tuning.LEAST_DOUBT
         return best_questions(self.loose.vectors, places, doubts, np.array(list(answers), np.intp), count)
 
     def _options(self, place: int, folders: list[str | None], placements: Placements) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ class Placements(NamedTuple):
     folders: Matrix
     ticked: Matrix
     confidence: Matrix
+    doubt: Matrix  # for choosing questions; unlike the confidence, it still ranks the faintest notes
     runners_up: Matrix
     filed_log_odds: Matrix  # what the filed notes alone say for that folder; only this is calibrated
 
@@ -55,7 +56,8 @@ class Classifier:
         choices = Choices([*scheme.folders, *self._on_disk])
         if not choices.folders:
             nowhere = np.full(count, None)
-            return Placements(nowhere, np.zeros(count, bool), np.zeros(count), nowhere, np.full(count, -np.inf))
+            zeros = np.zeros(count)
+            return Placements(nowhere, np.zeros(count, bool), zeros, 1 - zeros, nowhere, np.full(count, -np.inf))
         answers = self._loose.by_place(scheme.answers)
         topics = self._topics(scheme)
 
@@ -70,23 +72,18 @@ class Classifier:
         corrections = corrections[:count]
         found = choices.predict(scores[:count] + corrections)
         penalties = self._novelty_penalties(answers)
-        confidences = self._confidence(found, penalties)
+        is_filled = np.array([self._is_filled(folder) for folder in found.folders.tolist()])
+        confidences = _confidence(found, np.where(is_filled, penalties, tuning.UNFILLED_CAUTION))
         keeps_its_topic = found.folders == topics.folders[:count]
         topic_confidences = _confirmed(topics.confidence[:count], choices, found, corrections)
         confidences[keeps_its_topic] = topic_confidences[keeps_its_topic]
 
         ticked = (confidences >= tuning.TICK_CONFIDENCE) & ~self._like_a_rejected_note(found.folders)
-        return Placements(found.folders, ticked, confidences, found.runners_up, self._filed_log_odds(found, penalties))
-
-    def _confidence(self, found: Predictions, novelty_penalties: Matrix) -> Matrix:
-        is_filled = np.array([self._is_filled(folder) for folder in found.folders.tolist()])
-        penalties = np.where(is_filled, novelty_penalties, tuning.UNFILLED_CAUTION)
-        confidences = confidence(found.log_odds - penalties).astype(np.float64)
-        # A note that is like no folder stays under the tick, however far ahead its best one is.
-        confidences[found.scores < tuning.MIN_SCORE] *= tuning.TICK_CONFIDENCE
         # Names tell little, so a note that one of them fits at all is still listed under it.
-        is_worth_a_look = ~is_filled & (found.scores >= tuning.WORTH_A_LOOK)
-        return np.where(is_worth_a_look, np.maximum(confidences, FAINT), confidences)
+        is_worth_a_look = ~is_filled & ~keeps_its_topic & (found.scores >= tuning.WORTH_A_LOOK)
+        shown = np.where(is_worth_a_look, np.maximum(confidences, FAINT), confidences)
+        filed_log_odds = self._filed_log_odds(found, penalties)
+        return Placements(found.folders, ticked, shown, 1 - confidences, found.runners_up, filed_log_odds)
 
     def _is_filled(self, folder: str) -> bool:
         return self._sizes[folder] >= tuning.FEW_EXAMPLES
@@ -177,6 +174,13 @@ class Classifier:
                 similarity = self._loose.vectors.take(places).similarity(vectors.take(compared))
                 result[places] |= similarity.argmax(axis=1) == 0
         return result
+
+
+def _confidence(found: Predictions, penalties: Matrix) -> Matrix:
+    confidences = confidence(found.log_odds - penalties).astype(np.float64)
+    # A note that is like no folder stays under the tick, however far ahead its best one is.
+    confidences[found.scores < tuning.MIN_SCORE] *= tuning.TICK_CONFIDENCE
+    return confidences
 
 
 def _by_topics(ways: Matrix, confidences: Matrix, by_filed: Matrix, by_names: Matrix) -> Matrix:

@@ -61,13 +61,15 @@ class Names:
         mentions = np.column_stack([self._mentions(text) for text in all_texts])
         nearness = self._embeddings @ self._collection.name_embeddings(all_texts).T
         first_columns = np.cumsum([0, *map(len, texts[:-1])])
+        is_rare = np.count_nonzero(mentions, axis=0) < tuning.FEW_EXAMPLES
+        rare_mentions = np.maximum.reduceat(mentions * is_rare, first_columns, axis=1)
         mentions = np.maximum.reduceat(mentions, first_columns, axis=1)
         nearness = np.maximum.reduceat(nearness, first_columns, axis=1)
         prototypes = self._collection.vectors_of([prototype(*folder) for folder in folders])
         likeness = self._loose.vectors.similarity(prototypes)
 
         spread = [self._loose.smoothed(signal, tuning.NAME_SPREAD) for signal in (mentions, nearness, likeness)]
-        spread[0] = np.maximum(spread[0], tuning.OWN_MENTION * mentions)
+        spread[0] = np.maximum(spread[0], tuning.OWN_MENTION * rare_mentions)  # which spreading would drown
         for place, folder in enumerate(folders):
             self._signals[folder] = np.array([signal[:, place] for signal in spread], np.float32)
 
