@@ -33,7 +33,7 @@ MARKED_PATHS = [
     re.compile(r"://file(?:/(?=\w:)|(?=/))([^\s()<>\"'\x00]{1,300}?)(?::\d+){0,2}(?![^\s()<>\"'])"),
 ]
 SCRIPT_WORD = re.compile(r"""(?<![^\s"'=(<>])[^\s"'=()<>;,|$*]{1,300}+""")
-CONTEXT = 120  # characters before a quote
+CONTEXT = 120  # characters before a quote or a path
 
 
 def quoted_paths(text: str) -> Iterator[Link]:
@@ -42,11 +42,11 @@ def quoted_paths(text: str) -> Iterator[Link]:
         for found in pattern.finditer(text):
             start, value = captured(found)
             path = value.partition("#")[0]
-            if looks_like_file(path) and _is_meant_as_path(path, _line_before(text, found.start())):
+            if looks_like_file(path) and _is_meant_as_path(path, line_before(text, found.start())):
                 yield from path_link("mention", start, path)
     for found in UNQUOTED_ATTRIBUTE.finditer(text):
         if looks_like_file(found[1]):
-            before = _line_before(text, found.start(1))
+            before = line_before(text, found.start(1))
             if "://" not in before.rpartition(" ")[2] and not before.endswith(LABEL_BEFORE):
                 yield from path_link("mention", *captured(found))
 
@@ -80,5 +80,5 @@ def _is_meant_as_path(path: str, before: str) -> bool:
     return "/" in path or "\\" in path or SYNTAX_BEFORE.search(before) is not None
 
 
-def _line_before(text: str, end: int) -> str:
+def line_before(text: str, end: int) -> str:
     return text[max(0, end - CONTEXT) : end].rpartition("\n")[2]

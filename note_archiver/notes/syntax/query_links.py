@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from note_archiver.notes.syntax.code import BLANK, Markdown
 from note_archiver.notes.syntax.link import Link, Syntax, captured, is_local
-from note_archiver.notes.syntax.mentions import quoted_paths
+from note_archiver.notes.syntax.mentions import line_before, quoted_paths
 
 # The quotes may be escaped, or in YAML doubled, since a query is often inside another string.
 STRING = r"""(?: \\?" ( [^"\\\n]++ ) \\?" | ''? ( [^'"\\\n]++ ) ' | ` ( [^`"\\\n$]++ ) ` )"""
@@ -52,7 +52,6 @@ PATH_STRING = re.compile(r"""["'`](?=([^"'`\\\n${]{1,300}+)(?:["'`\\]|(?<=/)\$\{
 ASSIGNMENT = re.compile(r"\b(?:const|let|var) [\w ]++= *+[\"'`]{0,2}\Z")
 INLINE_QUERY = re.compile(r"(?<!`)`(\$?=[^`\n]++)`")
 SIGNS = ("dataview", "```base", "~~~base", "`=", "`$=")
-CONTEXT = 120  # characters before a path
 
 
 def query_links(note: Markdown) -> Iterator[Link]:
@@ -104,7 +103,7 @@ def _mentions(code: str, start: int, written: str) -> Iterator[Link]:
     endings = []
     if "/" in path:
         endings = ["", ".md", ".js"]  # Dataview adds these itself
-    elif written.endswith("/") or ASSIGNMENT.search(_line_before(code, start)):
+    elif written.endswith("/") or ASSIGNMENT.search(line_before(code, start)):
         endings = [""]
     for ending in endings:
         yield Link("mention", start, start + len(written), written, f"/{path}{ending}")
@@ -137,13 +136,9 @@ def _link(syntax: Syntax, found: re.Match[str]) -> Iterator[Link]:
     if not is_local(path) or not path.strip("/") or "${" in path:
         return
     forbidden = '"`\\'
-    if "'" in _line_before(found.string, start):
+    if "'" in line_before(found.string, start):
         forbidden += "'"
     yield Link(syntax, start, start + len(path), path, path, forbidden=forbidden)
-
-
-def _line_before(text: str, end: int) -> str:
-    return text[max(0, end - CONTEXT) : end].rpartition("\n")[2]
 
 
 def _shifted(links: Iterable[Link], offset: int) -> Iterator[Link]:
