@@ -154,13 +154,19 @@ EDITS = {
 NOTES = ("a.md", "Old/Long/b.md", "c.md")
 
 
+def ready_for(phase, vault, tmp_path_factory):
+    """A new folder on which to apply or to undo, and how it was before the apply."""
+    root = fresh_root(tmp_path_factory)
+    write(root, vault)
+    before = snapshot(root)
+    if phase is undo:
+        apply(root)
+    return root, before
+
+
 def cut_short_at_each_step(tmp_path_factory, phase):
     for step in count():
-        root = fresh_root(tmp_path_factory)
-        write(root, VAULT)
-        before = snapshot(root)
-        if phase is undo:
-            apply(root)
+        root, before = ready_for(phase, VAULT, tmp_path_factory)
         with failing_at(step, Killed) as failed:
             phase(root)
         if not failed or not Archiver(root).mover.interruption():

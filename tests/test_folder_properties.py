@@ -11,8 +11,8 @@ import pytest
 from note_archiver.archiver import Archiver
 from note_archiver.notes.names import base, is_within, join, lineage, parent
 from note_archiver.reasons.moving import Held
-from tests.folders import PLAN, apply, files, fresh_root, plan_for, snapshot, text, undo, write
-from tests.test_failures import EDITS, FAILURES, Killed, failing_at, marks
+from tests.folders import PLAN, apply, files, plan_for, snapshot, text, undo, write
+from tests.test_failures import EDITS, FAILURES, Killed, failing_at, marks, ready_for
 
 BOOKMARKS = ".obsidian/bookmarks.json"
 FOLDERS = ["F", "F/S", "F/S/深", "G", "G/S"]
@@ -116,11 +116,7 @@ VAULT = {
 @pytest.mark.parametrize(("failure", "edit"), [("kill", None), ("kill", "atomic save"), ("permission", None)])
 def test_undo_restores_all_after_a_failure_at_any_step(tmp_path_factory, phase, failure, edit):
     for step in count():
-        root = fresh_root(tmp_path_factory)
-        write(root, VAULT)
-        before = snapshot(root)
-        if phase is undo:
-            apply(root)
+        root, before = ready_for(phase, VAULT, tmp_path_factory)
         with failing_at(step, FAILURES[failure]) as failed:
             phase(root)
         if not failed:

@@ -7,7 +7,7 @@ import pytest
 
 from note_archiver.archiving.origins import Origin, Origins
 from note_archiver.moving.changes import Move
-from note_archiver.tui.screens.dialogs import AskAge, Confirm
+from note_archiver.tui.screens.dialogs import AskAge
 from note_archiver.tui.screens.workbench import Workbench
 from tests.folders import PLAN, about, apply, files, planned, snapshot, text, tidy, write
 from tests.test_schemes import ticked
@@ -51,11 +51,7 @@ async def archives(user, age=""):
 
 
 async def applies(user):
-    await user.presses("a")
-    await user.sees("If applied")
-    await user.presses("a")
-    await user.is_at(Confirm)
-    await user.presses("y")
+    await user.applies()
     await user.sees("Done.")
 
 

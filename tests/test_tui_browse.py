@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.widgets.wrapping import wrapped
 from tests.folders import PLAN, about, files, tidy, write
 from tests.test_schemes import ticked
@@ -55,11 +54,7 @@ async def test_a_move_begins_a_plan_that_can_be_taken_back_or_applied(vault):
         assert ticked(vault) == {"Garden/long.md": "Kitchen"}
         await user.does("1", "g")
         assert ticked(vault) == {"Garden/long.md": "Kitchen"}
-        await user.presses("a")
-        await user.sees("If applied: 1 note")
-        await user.presses("a")
-        await user.is_at(Confirm)
-        await user.presses("y")
+        await user.applies("If applied: 1 note")
         await user.sees("applied  Garden/long.md")
         await user.presses("/")
         await user.sees("─ Kitchen/long.md")

@@ -9,6 +9,7 @@ from textual.keys import _character_to_key
 
 from note_archiver.choices import ModelChoice
 from note_archiver.tui.app import ArchiverApp
+from note_archiver.tui.screens.dialogs import Confirm
 from note_archiver.tui.screens.pick import PickScreen
 from note_archiver.tui.screens.workbench import Workbench
 
@@ -51,6 +52,13 @@ class User:
     async def does(self, *keys):
         await self.presses(*keys)
         await self.waits()
+
+    async def applies(self, dry_run="If applied"):
+        await self.presses("a")
+        await self.sees(dry_run)
+        await self.presses("a")
+        await self.is_at(Confirm)
+        await self.presses("y")
 
     async def answers(self, words):
         await self.presses("ctrl+u" if not words else "end", "ctrl+u", *words, "enter")
